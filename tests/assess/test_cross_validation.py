@@ -52,6 +52,34 @@ def test_equals_a_plain_loop_when_wide(method):
     assert_equals_plain_loop(method, X, y, 7)
 
 
+@pytest.mark.parametrize("method", [hm.ridge, hm.pcr, hm.pls])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("flaw", [None, "repeated row", "outlier"])
+def test_equals_a_plain_loop_when_very_wide(
+    method, intercept, standardize, flaw
+):
+    X, y = correlated(24, 300)
+    if flaw == "repeated row":
+        X[5] = X[2]
+    elif flaw == "outlier":
+        X[:, 9] = 1e5 * (np.arange(24) == 3)
+    options = {"intercept": intercept, "standardize": standardize}
+    assert_equals_plain_loop(method, X, y, 4, **options)
+
+
+@pytest.mark.parametrize("method", [hm.ridge, hm.lasso, hm.pcr, hm.forward])
+@pytest.mark.parametrize("rest", [0, 1e-6, 1])
+@pytest.mark.parametrize("n", [200, 900])
+def test_one_fold_may_hold_nearly_all_of_a_column(method, rest, n):
+    X, y = correlated(n, 35)
+    folds = np.arange(n) % 4
+    # Its inner products in one training set are then a small difference.
+    X[folds != 2, 0] *= rest
+    X[folds == 2, 0] -= X[folds == 2, 0].mean()
+    assert_equals_plain_loop(method, X, y, folds)
+
+
 @each_method
 @pytest.mark.filterwarnings("ignore::hatmatrix.AliasWarning")
 def test_a_column_may_be_constant_in_one_training_set(method):
@@ -68,6 +96,21 @@ def test_the_ridge_shortcut_equals_refitting(name, intercept):
     X = np.c_[X, np.arange(len(y)) == 2]  # a row with leverage 1
     lambdas = [3, 0, 1e-9, 100]
     assert_equals_plain_loop(hm.ridge, X, y, len(y), lambdas=lambdas, **options)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("name", HARD)
+def test_ridge_scores_equal_refitting_on_scaled_columns(name, intercept):
+    X, y = HARD[name]
+    X = np.c_[X, np.arange(len(y)) == 2]  # a row with leverage 1
+    scale = hm.ridge(X, y, 1, intercept=intercept).training.scale()
+    options = {"lambdas": [30, 0.1, 1e-6], "intercept": intercept}
+    rows, grid = np.arange(len(y)), options["lambdas"]
+    errors = plain_loop(
+        hm.ridge, X / scale, y, rows, grid, standardize=False, **options
+    )
+    scores = hm.ridge_scores(X, y, **options)
+    assert_allclose(scores["loo"], errors.mean(axis=0), rtol=1e-6)
 
 
 def test_ridge_scores_keep_the_scale_of_all_the_rows():

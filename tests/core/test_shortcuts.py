@@ -15,8 +15,9 @@ SHAPES = [(1, 9), (9, 1), (10, 50), (60, 40), (900, 40)]
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_route_keeps_the_inner_products(shape, intercept):
     X, y = correlated(*shape)
-    A = np.c_[np.ones(len(y)), X, y][:, 1 - intercept :]
-    F = quick_compress(X, y, intercept)
+    shift = np.linspace(-1, 1, X.shape[1] + 1)
+    A = np.c_[np.ones(len(y)), np.c_[X, y] - shift][:, 1 - intercept :]
+    F = quick_compress(X, y, intercept, shift)
     assert_allclose(F.T @ F, A.T @ A, atol=1e-9)
     assert not F[1:, 0].any()
 

@@ -4,7 +4,10 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import ElasticNet
 
 import hatmatrix as hm
-from problems import HARD, assert_optimal, tied
+from hatmatrix.methods import sign_guess
+from hatmatrix.methods.sign_guess import solve_by_guessing
+from hatmatrix.methods.sign_search import sign_search
+from problems import HARD, assert_optimal, correlated, standardised, tied
 
 
 @pytest.mark.parametrize("alpha", [0, 1e-3, 0.5, 0.99, 1 - 1e-9, 1])
@@ -14,6 +17,28 @@ def test_the_whole_path_is_optimal(name, alpha):
     for lambdas in None, [1e-7, 5, 0, 0.01]:
         path = hm.elastic_net(X, y, lambdas, l1_ratio=alpha)
         assert_optimal(X, y, path, alpha)
+
+
+@pytest.mark.parametrize("shape", [(60, 10), (200, 40), (30, 60)])
+def test_guessing_solves_most_rows_and_claims_no_others(shape):
+    X, y = correlated(*shape)
+    Z, centred = standardised(X), y - y.mean()
+    lambdas = hm.elastic_net(X, y).grid[1:]
+    coefs, solved = solve_by_guessing(Z, centred, lambdas, 0.5)
+    assert solved.mean() > 0.9
+    for lam, beta in zip(lambdas[solved], coefs[solved], strict=True):
+        searched = sign_search(Z, centred, lam / 2, lam / 2, 0 * beta)
+        assert_allclose(beta, searched, atol=1e-9)
+    assert not np.signbit(coefs[coefs == 0]).any()
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_a_bad_guess_does_no_harm(name, monkeypatch):
+    def at_random(G, g, l1, l2):
+        return np.random.default_rng(0).choice([-1.0, 0, 1], (len(l1), len(g)))
+
+    monkeypatch.setattr(sign_guess, "guess_signs", at_random)
+    assert_optimal(*HARD[name], hm.elastic_net(*HARD[name]), 0.5)
 
 
 def test_ties_never_break_the_path():

@@ -9,6 +9,7 @@ from hatmatrix.methods.coordinate_descent import (
     coordinate_descent,
     kkt_violation,
 )
+from hatmatrix.methods.homotopy import homotopy
 from problems import HARD, assert_optimal, correlated, standardised, tied
 
 
@@ -50,6 +51,28 @@ def test_the_diabetes_knots_are_those_of_lars():
     assert_allclose(path.grid, len(y) * alphas, atol=1e-7)
     assert_allclose(path.coefs * X.std(axis=0), coefs.T, atol=1e-8)
     assert_allclose(path.df, np.sum(abs(coefs) > 1e-9, axis=0))
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_the_homotopy_can_resume_from_any_solution(name):
+    X, y = HARD[name]
+    Z, centred = standardised(X), y - y.mean()
+    knots, solutions = homotopy(Z, centred)
+    for i in 0, len(knots) // 2, len(knots) - 2:
+        start = knots[i], solutions[i]
+        later, found = homotopy(Z, centred, knots[i] / 3, start)
+        assert later[[0, -1]].tolist() == [knots[i], knots[i] / 3]
+        for lam, beta in zip(later, found, strict=True):
+            assert kkt_violation(Z, centred, beta, lam) < 1e-11 * knots[0]
+
+
+@pytest.mark.parametrize("unit", [1e-120, 1e120])
+def test_columns_leave_the_path_in_any_units(unit):
+    X, y = HARD["wide"]
+    path = hm.lasso_knots(X, y, standardize=False)
+    scaled = hm.lasso_knots(X * unit, y, standardize=False)
+    assert (np.diff(path.df) < 0).any()
+    assert_allclose(scaled.coefs * unit, path.coefs, atol=1e-9)
 
 
 def test_the_default_grid_starts_where_the_first_column_is_about_to_join():

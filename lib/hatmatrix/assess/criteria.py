@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from hatmatrix.core.arguments import read_number
-from hatmatrix.core.design import Problem
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Vector
 from hatmatrix.methods.fit import Fit
 from hatmatrix.methods.least_squares import solve

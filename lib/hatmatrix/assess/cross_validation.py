@@ -2,14 +2,15 @@
 
 import inspect
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from hatmatrix.assess.folds import fold_labels, training_factors
+from hatmatrix.assess.fold_factors import fold_blocks, merge, training_factors
+from hatmatrix.assess.folds import fold_labels
 from hatmatrix.assess.leave_one_out import ridge_residuals
 from hatmatrix.assess.scores import CrossValidation
 from hatmatrix.core.coding import declare_categories
@@ -19,17 +20,19 @@ from hatmatrix.core.design import (
     read_response,
     require_same_rows,
 )
-from hatmatrix.core.linalg import compress, r_factor
 from hatmatrix.core.method import SOLVERS
 from hatmatrix.core.model import Model
 from hatmatrix.core.path import Path
-from hatmatrix.core.shortcuts import quick_compress, quick_factor, stack
 from hatmatrix.core.table import as_table
-from hatmatrix.core.types import Data, Indices, Matrix
+from hatmatrix.core.types import Data, Indices, Matrix, Vector
+from hatmatrix.core.wide import rotate
 from hatmatrix.methods.bayes import bayesian_lasso, gaussian_posterior
+from hatmatrix.methods.components import pcr_path, pls_path
 from hatmatrix.methods.least_squares import ols_path
 from hatmatrix.methods.ridge import ridge_path
 from hatmatrix.methods.stepwise import stepwise_path
+
+_signature = cache(inspect.signature)
 
 
 def cross_validate(
@@ -88,7 +91,7 @@ def cross_validate(
         require_same_rows(X, folds, *rows, names=("X", "folds"))
     if method not in SOLVERS:
         return _by_refitting(method, X, y, folds, seed, options)
-    call = inspect.signature(method).bind(X, y, **options)
+    call = _signature(method).bind(X, y, **options)
     call.apply_defaults()
     settings = dict(list(call.arguments.items())[2:])
     data = design(X, y, settings.pop("intercept", True))
@@ -101,39 +104,40 @@ def _by_factors(
 ) -> CrossValidation:
     """Work from each fold's R factor, so that every row is read only once."""
     n, sizes = len(labels), np.bincount(labels)
-    is_linear = solve.func is ridge_path and not solve.keywords["standardize"]
-    if is_linear and len(sizes) == n:
+    is_unscaled = not solve.keywords.get("standardize", True)
+    if solve.func is ridge_path and is_unscaled and len(sizes) == n:
         path = solve(data.problem())
-        errors = ridge_residuals(data, path.training, path.grid)
+        errors = ridge_residuals(data, path, standardize=False)
         # Any n labels make the same folds, so number them by row.
         return CrossValidation(path, np.square(errors, errors), np.arange(n))
-    members = np.split(np.argsort(labels, kind="stable"), sizes.cumsum()[:-1])
     by_qr = solve.func in (ols_path, stepwise_path)
-    factor = r_factor if by_qr else quick_factor
-    reduce = compress if by_qr else quick_compress
-    if sizes.max() <= 2 * data.X.shape[1]:
-        reduce = stack  # so few rows are not worth factoring
-    blocks = [reduce(data.X[i], data.y[i], data.intercept) for i in members]
-    path = solve(data.problem_from(factor(np.vstack(blocks)), n))
+    if data.X.shape[1] > 2 * n:  # the folds cannot be made smaller
+        path = solve(data.problem(by_qr))
+        if is_unscaled and solve.func in (ridge_path, pcr_path, pls_path):
+            data = rotate(data, path.training)
+        blocks = fold_blocks(data, labels, by_qr)
+    else:
+        blocks = fold_blocks(data, labels, by_qr)
+        path = solve(data.problem_from(merge(blocks, by_qr), n))
     if path.parameter == "lambda":
         # The grid replaces any other way of giving the penalties.
         unset = dict.fromkeys(solve.keywords.keys() & {"df", "budgets"})
         solve = partial(solve, lambdas=path.grid, **unset)
     errors = np.empty((len(sizes), len(path)))
-    for k, R in enumerate(training_factors(blocks, factor)):
+    for k, R in enumerate(training_factors(blocks, by_qr)):
         size = int(sizes[k])
         rss = _rss(solve(data.problem_from(R, n - size)), blocks[k], data)
         errors[k] = _match(rss, path) / size
     return CrossValidation(path, errors, labels)
 
 
-def _rss(path: Path, R: Matrix, data: Design) -> Matrix:
+def _rss(path: Path, R: Matrix, data: Design) -> Vector:
     """Find each model's RSS on the rows that R was compressed from."""
-    e = R[:, -1] - path.coefs @ R[:, data.intercept : -1].T
-    if data.intercept:
-        shifted = path.intercepts + path.coefs @ data.shift[:-1]
-        e -= np.outer(shifted - data.shift[-1], R[:, 0])
-    return np.sum(e**2, axis=1)
+    if data.intercept:  # centre those rows by the training means
+        means = np.concatenate([path.training.x_mean, [path.training.y_mean]])
+        R = R[:, 1:] - R[:, :1] * (means - data.shift)
+    e = R[:, -1] - path.coefs @ R[:, :-1].T
+    return np.vecdot(e, e)
 
 
 def _by_refitting(
@@ -174,6 +178,8 @@ def _by_refitting(
 
 def _match(errors: Matrix, path: Path) -> Matrix:
     """Cut a fold's errors to the path's length, or repeat the last."""
+    if len(errors) == len(path):
+        return errors
     return errors.take(np.arange(len(path)), mode="clip")
 
 

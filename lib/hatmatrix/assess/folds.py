@@ -1,13 +1,11 @@
-"""Split rows into folds, and factor each training set."""
-
-from collections.abc import Callable, Iterator, Sequence
+"""Split rows into folds."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from hatmatrix.core.arguments import read_count
-from hatmatrix.core.types import Indices, Matrix
+from hatmatrix.core.types import Indices
 
 
 def fold_labels(n: int, folds: int | ArrayLike = 10, seed: int = 0) -> Indices:
@@ -52,24 +50,3 @@ def fold_labels(n: int, folds: int | ArrayLike = 10, seed: int = 0) -> Indices:
     if len(found) < 2:
         raise ValueError("folds has only one label. Use at least two.")
     return labels
-
-
-def training_factors(
-    blocks: Sequence[Matrix],
-    factor: Callable[[Matrix], Matrix],
-    rest: Sequence[Matrix] = (),
-) -> Iterator[Matrix]:
-    """For each block of rows in turn, give a factor of all the others.
-
-    Each half of the blocks shares one factor of the other half, so K blocks
-    cost about log K passes over the rows, not K.
-    """
-    if len(blocks) == 1:
-        yield factor(np.vstack(rest))
-        return
-    if sum(map(len, rest)) > max(2 * blocks[0].shape[1], 200):
-        rest = [factor(np.vstack(rest))]
-    half = len(blocks) // 2
-    left, right = blocks[:half], blocks[half:]
-    yield from training_factors(left, factor, [*rest, *right])
-    yield from training_factors(right, factor, [*rest, *left])

@@ -1,52 +1,70 @@
 """Leave-one-out errors for ridge regression, without refitting."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from hatmatrix.core.arguments import read_flag
-from hatmatrix.core.design import Design, Problem, design
-from hatmatrix.core.linalg import compress
+from hatmatrix.core.design import Design, design
+from hatmatrix.core.linalg import compress, lengths
+from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Matrix, Vector
+from hatmatrix.core.wide import restore_rows
 from hatmatrix.methods.ridge import ridge_path
 
 
-def ridge_residuals(data: Design, problem: Problem, lambdas: Vector) -> Matrix:
+def ridge_residuals(data: Design, path: Path, standardize: bool) -> Matrix:
     """Return eᵢ/(1 − hᵢ), with a row for each case and a column for each λ.
 
     Each of eᵢ and 1 − hᵢ is its least-squares value plus what shrinkage adds,
     so that neither is found as the difference of two nearly equal numbers.
     """
-    U, d, Vt, y, _ = problem.spectrum(standardize=False)
-    n, z = problem.n, U.T @ y
+    problem, lambdas = path.training, path.grid
+    spectrum = problem.spectrum(standardize)
+    n, d, z = problem.n, spectrum.d, spectrum.y @ spectrum.U
     is_exact = len(d) + problem.intercept == n
     # If least squares fits exactly, λ cancels from the ratio, even at λ = 0.
     lost = (1 if is_exact else lambdas) / (d[:, None] ** 2 + lambdas)
-    centre = Vt @ (problem.x_mean - data.shift[:-1])
     residuals = np.empty((n, len(lambdas)))
-    for start in range(0, n, 1024):
-        rows = slice(start, start + 1024)
-        u = (data.X[rows] @ Vt.T - centre) / d
+    for start, u in _left_vectors(data, problem, standardize):
+        rows = slice(start, start + len(u))
         e, room = u @ (z[:, None] * lost), u**2 @ lost
         if not is_exact:
-            y_rows = data.y[rows] - (problem.y_mean - data.shift[-1])
-            e += (y_rows - u @ z)[:, None]
-            room += 1 - problem.intercept / n - np.sum(u**2, axis=1)[:, None]
+            y = data.y[rows] - data.shift[-1]
+            e += (y - (problem.y_mean - data.shift[-1]) - u @ z)[:, None]
+            room += 1 - problem.intercept / n - np.vecdot(u, u)[:, None]
             for i in np.flatnonzero(room.min(axis=1) < 1e-7).tolist():
-                e[i], room[i] = _refit(data, start + i, lambdas), 1
-        residuals[rows] = e / room
+                e[i] = _refit(data, start + i, lambdas, spectrum.scale)
+                room[i] = 1
+        np.divide(e, room, out=residuals[rows])
     return residuals
 
 
-def _refit(data: Design, i: int, lambdas: Vector) -> Vector:
+def _left_vectors(
+    data: Design, problem: Problem, standardize: bool
+) -> Iterator[tuple[int, Matrix]]:
+    """Give U for the centred rows themselves, by blocks and their starts."""
+    X, _, scale, U, d, Vt = problem.spectrum(standardize)
+    if (whole := restore_rows(data, U)) is not None:
+        yield 0, whole
+        return
+    W = ((U / d).T @ X if Vt is None else Vt).T / d / scale[:, None]
+    centre = (problem.x_mean - data.shift[:-1]) @ W
+    for start in range(0, problem.n, 1024):
+        X = data.X[start : start + 1024] - data.shift[:-1]
+        yield start, X @ W - centre
+
+
+def _refit(data: Design, i: int, lambdas: Vector, scale: Vector) -> Vector:
     """Leave out a row whose leverage is too near 1 for the shortcut."""
-    X, y = np.delete(data.X, i, axis=0), np.delete(data.y, i)
+    X, y = np.delete(data.centred.X, i, axis=0), np.delete(data.centred.y, i)
     problem = data.problem_from(compress(X, y, data.intercept), len(y))
-    path = ridge_path(problem, lambdas, standardize=False)
-    x = data.X[i] + data.shift[:-1]
-    return data.y[i] + data.shift[-1] - path.intercepts - path.coefs @ x
+    scaled = replace(problem, X=problem.X / scale, noise=problem.noise / scale)
+    coefs = ridge_path(scaled, lambdas, standardize=False).coefs / scale
+    return data.y[i] - problem.y_mean - coefs @ (data.X[i] - problem.x_mean)
 
 
 def ridge_scores(
@@ -83,14 +101,9 @@ def ridge_scores(
     data = design(X, y, intercept)
     if len(data.y) < 2:
         raise ValueError("X has one row, so none can be left out.")
-    problem = data.problem()
-    if read_flag(standardize, "standardize"):
-        scale = problem.scale()
-        shift = data.shift / np.append(scale, 1)
-        data = replace(data, X=data.X / scale, shift=shift)
-        problem = data.problem()
-    path = ridge_path(problem, lambdas, standardize=False)
-    loo = np.mean(ridge_residuals(data, problem, path.grid) ** 2, axis=0)
-    left = problem.n - intercept - path.df
-    gcv = problem.n * path.rss / np.where(left > 1e-9, left, np.nan) ** 2
+    path = ridge_path(data.problem(), lambdas, standardize)
+    n, errors = len(data.y), ridge_residuals(data, path, standardize)
+    loo = lengths(errors) ** 2 / n
+    left = n - intercept - path.df
+    gcv = n * path.rss / np.where(left > 1e-9, left, np.nan) ** 2
     return pd.DataFrame({"df": path.df, "loo": loo, "gcv": gcv}, path.index)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from hatmatrix.core.table import (
     Table,
     as_table,
     dtypes_of,
+    floats_of,
     is_named,
     is_plain,
     require_distinct,
@@ -22,59 +23,58 @@ from hatmatrix.core.table import (
 from hatmatrix.core.types import Data, Indices, Matrix, Vector
 
 
-class Term(NamedTuple):
-    """One column of the user's table, and the columns that stand for it."""
+class Dummies(NamedTuple):
+    """How one column of categories becomes columns of zeros and ones."""
 
-    name: str
-    precision: float
-    levels: Levels | None = None
-    first: int = 0  # 1 leaves out the dummy of the reference level
+    levels: Levels
+    first: int  # 1 leaves out the dummy of the reference level
 
-    @property
-    def names(self) -> list[str]:
-        """The names of this term's columns in the matrix."""
-        if self.levels is None:
-            return [self.name]
-        return [f"{self.name}[{level}]" for level in self.levels[self.first :]]
+    def names(self, term: str) -> list[str]:
+        """Name the dummies."""
+        return [f"{term}[{level}]" for level in self.levels[self.first :]]
 
-    def encode(self, column: pd.Series) -> Matrix:
-        """Return the numbers as one column, or the categories as dummies."""
-        if self.levels is None:
-            return columns.read_numbers(self.name, column)[:, None]
-        codes = columns.read_categories(self.name, column, self.levels)
+    def encode(self, term: str, column: pd.Series) -> Matrix:
+        """Return the dummies."""
+        codes = columns.read_categories(term, column, self.levels)
         coded = np.arange(self.first, len(self.levels))
         return np.equal(codes[:, None], coded).astype(np.float64)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Coding:
-    """What a fit remembers of its table, so that it can read new rows."""
+    """What a fit remembers of its table, so that it can read new rows.
 
-    terms: list[Term]
+    A term is a column of the user's table. It is one column of the matrix,
+    unless it has dummies.
+    """
+
+    terms: list[str]
+    rounding: Vector  # the relative rounding error of each term
+    dummies: dict[str, Dummies]
     by_name: bool
     among: list[str] | None = None  # all the columns, if only some are terms
 
     @cached_property
     def names(self) -> list[str]:
         """The names of the matrix's columns."""
-        if self._is_numeric:
-            return [term.name for term in self.terms]
-        return [name for term in self.terms for name in term.names]
-
-    @cached_property
-    def _is_numeric(self) -> bool:
-        return {term.levels for term in self.terms} <= {None}
+        if not self.dummies:
+            return self.terms
+        return [name for term in self.terms for name in self._names_of(term)]
 
     @property
     def precision(self) -> Vector:
         """The relative rounding error of each of the matrix's columns."""
-        return np.array([term.precision for term in self.terms])[self.owners]
+        return self.rounding[self.owners] if self.dummies else self.rounding
 
     @cached_property
     def owners(self) -> Indices:
         """The position of the term that each column belongs to."""
-        widths = 1 if self._is_numeric else [len(t.names) for t in self.terms]
+        widths = [len(self._names_of(term)) for term in self.terms]
         return np.repeat(np.arange(len(self.terms)), widths)
+
+    def _names_of(self, term: str) -> list[str]:
+        dummies = self.dummies.get(term)
+        return dummies.names(term) if dummies else [term]
 
     def columns_of(self, terms: set[int]) -> Indices:
         """Return the columns that stand for the terms at these positions."""
@@ -85,21 +85,25 @@ class Coding:
     def restrict(self, terms: set[int]) -> "Coding":
         """Keep some terms. An unnamed table must still have every column."""
         kept = [self.terms[t] for t in sorted(terms)]
-        return Coding(kept, self.by_name, [term.name for term in self.terms])
+        dummies = {t: self.dummies[t] for t in kept if t in self.dummies}
+        rounding = self.rounding[sorted(terms)]
+        return Coding(kept, rounding, dummies, self.by_name, self.terms)
 
-    def encode(self, table: Table) -> Matrix:
-        """Code a table whose columns are the terms, in order."""
-        if is_plain(table) and self._is_numeric:
-            X = np.asarray(table, dtype=np.float64)
-        else:
-            pairs = zip(self.terms, pd.DataFrame(table).items(), strict=True)
-            X = np.hstack([term.encode(column) for term, (_, column) in pairs])
-        require_finite(X, self.names)
-        return X
+    def encode(self, table: Table, dtypes: set[Any]) -> Matrix:
+        """Code a table of these types, whose columns are the terms in order."""
+        if not self.dummies and all(map(is_plain, dtypes)):
+            return floats_of(table)
+        pairs = zip(self.terms, pd.DataFrame(table).items(), strict=True)
+        return np.hstack([self._encode(t, column) for t, (_, column) in pairs])
+
+    def _encode(self, term: str, column: pd.Series) -> Matrix:
+        if dummies := self.dummies.get(term):
+            return dummies.encode(term, column)
+        return columns.read_numbers(term, column)[:, None]
 
     def encode_new(self, X: Data) -> Matrix:
         """Code new rows, finding the columns by name where there are names."""
-        wanted = [term.name for term in self.terms]
+        wanted = self.terms
         if isinstance(X, pd.Series) and self._is_row(X):
             X = X.to_frame().T.infer_objects()
         named = is_named(X)
@@ -114,52 +118,59 @@ class Coding:
             )
         elif self.among:
             table = select(pd.DataFrame(table).set_axis(given, axis=1), wanted)
-        return self.encode(table)
+        rows = self.encode(table, set(dtypes_of(table)))
+        require_finite(rows, self.names)
+        return rows
 
     def _is_row(self, X: pd.Series) -> bool:
-        names = set(self.among or (term.name for term in self.terms))
+        names = set(self.among or self.terms)
         return X.index.dtype.kind == "O" and not names.isdisjoint(X.index)
 
 
 def learn_coding(X: Data, intercept: bool) -> tuple[Coding, Matrix]:
-    """Decide how to code a training table, and code it."""
-    table = as_table(X)
-    if len(table) == 0:
+    """Decide how to code a training table, and code it, gaps and all."""
+    table, named = as_table(X), is_named(X)
+    n, p = table.shape
+    if n == 0:
         raise ValueError("X has no rows. Check the filter that selected them.")
-    if isinstance(table, pd.DataFrame) and is_named(X):
-        names = [str(name) for name in table.columns.tolist()]
+    if isinstance(table, pd.DataFrame) and named:
+        terms = list(map(str, table.columns.tolist()))
+        require_distinct(terms)
     else:
-        names = [f"x{j + 1}" for j in range(table.shape[1])]
-    terms = []
-    has_constant = intercept
+        terms = [f"x{j}" for j in range(1, p + 1)]
     dtypes = dtypes_of(table)
     precision = {dtype: columns.precision(dtype) for dtype in set(dtypes)}
-    for j, (name, dtype) in enumerate(zip(names, dtypes, strict=True)):
-        levels, first = None, 0
-        if dtype.kind not in "biuf" and isinstance(table, pd.DataFrame):
-            levels = columns.levels_of(name, table.iloc[:, j])
-        if levels is not None:
+    rounding = np.fromiter(map(precision.get, dtypes), np.float64, p)
+    dummies = {}
+    if isinstance(table, pd.DataFrame) and not all(map(is_plain, precision)):
+        dummies = _learn_dummies(table.set_axis(terms, axis=1), intercept)
+    coding = Coding(terms, rounding, dummies, named)
+    if dummies:
+        require_distinct(coding.names)
+    return coding, coding.encode(table, set(precision))
+
+
+def _learn_dummies(table: pd.DataFrame, intercept: bool) -> dict[str, Dummies]:
+    found: dict[str, Dummies] = {}
+    for term, dtype in zip(table.columns, table.dtypes, strict=True):
+        if dtype.kind in "biuf":
+            continue
+        if (levels := columns.levels_of(term, table[term])) is not None:
             # A full set of dummies sums to one, so it can stand in for the
             # intercept once, and only once.
-            first = int(has_constant and len(levels) > 1)
-            has_constant = True
-        terms.append(Term(name, precision[dtype], levels, first))
-    coding = Coding(terms, by_name=is_named(X))
-    require_distinct(names)
-    require_distinct(coding.names)
-    return coding, coding.encode(table)
+            has_constant = intercept or bool(found)
+            found[term] = Dummies(levels, has_constant and len(levels) > 1)
+    return found
 
 
 def declare_categories(table: Table) -> Table:
     """Give text columns their levels, which any of the rows will then keep."""
     if not isinstance(table, pd.DataFrame):
         return table
-    terms, table = learn_coding(table, intercept=True)[0].terms, table.copy()
-    for label, term in zip(table.columns, terms, strict=True):
-        if term.levels is not None:
-            levels = pd.Index(term.levels)
-            codes = columns.read_categories(
-                term.name, table[label], term.levels
-            )
+    coding, table = learn_coding(table, intercept=True)[0], table.copy()
+    for label, term in zip(table.columns, coding.terms, strict=True):
+        if dummies := coding.dummies.get(term):
+            levels = pd.Index(dummies.levels)
+            codes = columns.read_categories(term, table[label], dummies.levels)
             table[label] = pd.Categorical.from_codes(codes, levels)
     return table

@@ -44,8 +44,8 @@ def refuse_missing(name: str, rows: Indices) -> NoReturn:
 def precision(dtype: object) -> float:
     """Return the relative rounding error of numbers stored in this type."""
     dtype = getattr(dtype, "numpy_dtype", dtype)
-    if isinstance(dtype, np.dtype) and dtype.kind == "f":
-        return max(EPS, float(np.finfo(dtype).eps))
+    if isinstance(dtype, np.dtype) and dtype.kind == "f" and dtype.itemsize < 8:
+        return float(np.finfo(dtype).eps)
     return EPS
 
 

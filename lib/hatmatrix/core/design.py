@@ -1,7 +1,8 @@
-"""Check the data once, and reduce it to what a solver needs."""
+"""Check the data once, and reduce it to a problem."""
 
-from dataclasses import dataclass, field
-from typing import TypeAlias
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,81 +10,33 @@ import pandas as pd
 from hatmatrix.core import columns
 from hatmatrix.core.arguments import read_flag
 from hatmatrix.core.coding import Coding, learn_coding
-from hatmatrix.core.linalg import (
-    compress,
-    independent_columns,
-    lengths,
-    r_factor,
-    svd,
-)
+from hatmatrix.core.linalg import compress, lengths
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.shortcuts import quick_compress
-from hatmatrix.core.table import as_table, dtypes_of, is_named, require_finite
+from hatmatrix.core.table import as_table, is_named, require_finite
 from hatmatrix.core.types import EPS, Data, Matrix, Vector
 
 # Squares of these sizes, summed over many rows, still fit in a float.
 SMALLEST, LARGEST = 1e-140, 1e140
 
-Spectrum: TypeAlias = tuple[Matrix, Vector, Matrix, Vector, Vector]
 
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """A regression with its intercept taken out.
-
-    X and y are not the rows of the data but their R factor, which has the
-    same residual sum of squares for every vector of coefficients. X is
-    triangular unless it is wide.
-    """
+class Centred(NamedTuple):
+    """A private copy of a design's X and y, less its ``shift``."""
 
     X: Matrix
     y: Vector
-    n: int
-    x_mean: Vector
-    y_mean: float
-    noise: Vector  # the length of the rounding error in each column of X
-    intercept: bool
-    coding: Coding
-    _svds: dict[bool, Spectrum] = field(default_factory=dict, init=False)
-
-    def scale(self, standardize: bool = True) -> Vector:
-        """Return what to divide each column by before it is penalised.
-
-        That is its standard deviation with divisor n, or its root mean square
-        if there is no intercept. It is 1 for a column that does not vary.
-        """
-        if not read_flag(standardize, "standardize"):
-            return np.ones(self.X.shape[1])
-        spread = lengths(self.X) / np.sqrt(self.n)
-        return np.where(spread > 0, spread, 1)
-
-    def essence(self, standardize: bool) -> tuple[Matrix, Vector, Vector]:
-        """Return X and y with as many rows as X has rank, and X's scale.
-
-        The rows left out hold only the part of y that no model can fit, and
-        the rounding error that would make redundant columns seem to differ.
-        """
-        kept = independent_columns(self.X, self.noise)
-        X, y, rank = self.X, self.y, len(kept)
-        if 0 < rank < len(X) and (kept[-1] >= rank or len(X) < X.shape[1]):
-            R = r_factor(np.column_stack([X[:, kept], X, y]))
-            X, y = R[:, rank:-1], R[:, -1]
-        scale = self.scale(standardize)
-        return X[:rank] / scale if standardize else X[:rank], y[:rank], scale
-
-    def spectrum(self, standardize: bool) -> Spectrum:
-        """Return U, d and Vᵀ for the `essence` of X, then y and X's scale."""
-        if read_flag(standardize, "standardize") not in self._svds:
-            X, y, scale = self.essence(standardize)
-            self._svds[standardize] = (*svd(X), y, scale)
-        return self._svds[standardize]
+    shift: Vector
+    precision: Vector
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Checked data, as a private copy of floats.
+    """Checked data, as floats.
 
-    With an intercept, X and y have had their means, ``shift``, subtracted.
-    That keeps a huge offset, such as a timestamp's, out of the arithmetic.
+    X may be the caller's own array, so it is never changed, and no result
+    keeps it. With an intercept, ``shift`` holds the means, and is subtracted
+    from rows as they are read. That keeps a huge offset, such as a
+    timestamp's, out of the arithmetic.
     """
 
     X: Matrix
@@ -93,15 +46,24 @@ class Design:
     intercept: bool
     coding: Coding
 
+    @cached_property
+    def centred(self) -> Centred:
+        """All the rows, shifted."""
+        X, y = self.X - self.shift[:-1], self.y - self.shift[-1]
+        return Centred(X, y, self.shift, self.precision)
+
     def problem(self, by_qr: bool = False) -> Problem:
         """Reduce all the rows to a problem, by any safe route or only by QR."""
-        reduce = compress if by_qr else quick_compress
-        R = reduce(self.X, self.y, self.intercept)
+        if by_qr:
+            R = compress(self.centred.X, self.centred.y, self.intercept)
+        else:
+            R = quick_compress(self.X, self.y, self.intercept, self.shift)
         return self.problem_from(R, len(self.y))
 
     def problem_from(self, R: Matrix, n: int) -> Problem:
-        """Make a problem from what `compress` gave for n of the rows."""
-        offset, root_n = 0 * self.shift, n**0.5
+        """Make a problem from what `compress` gave for n shifted rows."""
+        offset: Vector | float = 0.0
+        root_n = n**0.5
         if self.intercept:
             # The first row holds the means. What is left has been centred.
             offset, R = R[0, 1:] / R[0, 0], R[1:, 1:]
@@ -109,8 +71,8 @@ class Design:
         stored = self.precision * np.hypot(spread, root_n * mean)
         computed = 8 * root_n * EPS * np.hypot(spread, root_n * offset)
         noise = stored + computed
-        if not (varies := spread > noise).all():
-            R = R * varies  # a constant column becomes exactly zero
+        if np.count_nonzero(constant := spread <= noise):
+            R = R * ~constant  # a constant column becomes exactly zero
         return Problem(
             X=R[:, :-1],
             y=R[:, -1],
@@ -124,43 +86,40 @@ class Design:
 
 
 def design(X: Data, y: Data, intercept: bool = True) -> Design:
-    """Check X and y, code the categories, and subtract the means."""
+    """Check X and y, code the categories, and find the means."""
     intercept = read_flag(intercept, "intercept")
     coding, matrix = learn_coding(X, intercept)
+    _require_moderate(matrix, coding.names)
     response, y_precision = read_response(y)
     require_same_rows(X, y, len(matrix), len(response))
-    _require_moderate(matrix, coding.names)
     _require_moderate(response[:, None], ["y"])
     shift = np.zeros(matrix.shape[1] + 1)
     if intercept:
         share = np.full(len(response), 1 / len(response))
-        shift[:-1], shift[-1] = share @ matrix, share @ response
-    return Design(
-        X=matrix - shift[:-1],
-        y=response - shift[-1],
-        shift=shift,
-        precision=np.append(coding.precision, y_precision),
-        intercept=intercept,
-        coding=coding,
-    )
+        shift[:-1], shift[-1] = share @ matrix, share.dot(response)
+    precision = np.concatenate([coding.precision, [y_precision]])
+    return Design(matrix, response, shift, precision, intercept, coding)
 
 
 def read_response(y: Data, argument: str = "y") -> tuple[Vector, float]:
     """Return y as finite floats, and their relative rounding error."""
-    plain = isinstance(y, pd.Series) and isinstance(y.dtype, np.dtype)
-    name = str(y.name) if isinstance(y, pd.Series) and is_named(y) else argument
-    table = as_table(np.asarray(y) if plain else y, argument)
+    name = argument
+    if isinstance(y, pd.Series):
+        name = str(y.name) if is_named(y) else argument
+        y = y.to_numpy() if isinstance(y.dtype, np.dtype) else y
+    table = as_table(y, argument)
     if table.shape[1] != 1:
         order = " The predictors come first, then y." * (argument == "y")
         raise ValueError(
             f"{argument} must be one column, but has {table.shape[1]}.{order}"
         )
     if isinstance(table, pd.DataFrame):
-        values = columns.read_numbers(name, table.iloc[:, 0])
+        column = table.iloc[:, 0]
+        values, dtype = columns.read_numbers(name, column), column.dtype
     else:
-        values = table[:, 0].astype(np.float64)
+        values, dtype = table[:, 0].astype(np.float64), table.dtype
     require_finite(values[:, None], [name])
-    return values, columns.precision(dtypes_of(table)[0])
+    return values, columns.precision(dtype)
 
 
 def require_same_rows(
@@ -177,7 +136,7 @@ def require_same_rows(
             f"{a} has {n_x} rows but {b} has {n_y}. Select the same rows of "
             "both."
         )
-    pandas = pd.DataFrame | pd.Series
+    pandas = pd.DataFrame, pd.Series
     if isinstance(X, dict) and any(isinstance(v, pandas) for v in X.values()):
         X = as_table(X)  # it takes its index from those values
     if (
@@ -193,9 +152,11 @@ def require_same_rows(
 
 
 def _require_moderate(X: Matrix, names: list[str]) -> None:
-    with np.errstate(over="ignore"):
-        length = lengths(X)
-    suspects = np.flatnonzero((length < SMALLEST) | (length > LARGEST))
+    sizes = lengths(X).tolist()  # a missing or infinite entry spoils the sum
+    if min(sizes, default=1) >= SMALLEST and sum(sizes) <= LARGEST:
+        return
+    require_finite(X, names)
+    suspects = [j for j, s in enumerate(sizes) if not SMALLEST <= s <= LARGEST]
     if bad := [names[j] for j in suspects if X[:, j].any()]:
         raise ValueError(
             f"The size of {columns.listing(bad)} is outside {SMALLEST:g} to "

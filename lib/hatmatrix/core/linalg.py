@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+from scipy.linalg import blas, lapack, solve_triangular
 
-from hatmatrix.core.types import Indices, Matrix, Vector
+from hatmatrix.core.types import EPS, Indices, Matrix, Vector
 
 
 def lengths(X: Matrix) -> Vector:
@@ -15,21 +15,45 @@ def lengths(X: Matrix) -> Vector:
 
 def orthogonalise(x: Vector, Q: Matrix) -> tuple[Vector, Vector]:
     """Split x into a remainder and its coordinates on Q's orthonormal rows."""
-    first = Q @ x
-    z = x - first @ Q
-    second = Q @ z  # a second pass removes the first's rounding
-    return z - second @ Q, first + second
+    first = Q.dot(x)  # on short vectors, dot takes half the time of @
+    z = x - first.dot(Q)
+    second = Q.dot(z)  # a second pass removes the first's rounding
+    return z - second.dot(Q), first + second
 
 
-def r_factor(A: Matrix) -> Matrix:
+def subtract_outer(A: Matrix, u: Vector, v: Vector) -> None:
+    """Subtract uvᵀ from a contiguous A, with no temporary copy."""
+    if A.size and A.flags.f_contiguous:
+        blas.dger(-1, u, v, a=A, overwrite_a=True)
+    elif A.size:
+        blas.dger(-1, v, u, a=A.T, overwrite_a=True)
+
+
+def r_factor(A: Matrix, overwrite: bool = False) -> Matrix:
     """Return R of A = QR, by Householder reflections, without forming Q."""
     k = min(A.shape)
     if k == 0:
         return A[:k]
+    return _upper(_householder(A, overwrite)[0][:k])
+
+
+def thin_qr(A: Matrix) -> tuple[Matrix, Matrix]:
+    """Return Q and R, for an A that is neither wide nor empty."""
+    (n, k), (packed, panels) = A.shape, _householder(A, overwrite=False)
+    Q = lapack.dgemqrt(packed, panels, np.eye(n, k, order="F"))[0]
+    return Q, _upper(packed[:k])
+
+
+def _householder(A: Matrix, overwrite: bool) -> tuple[Matrix, Matrix]:
     # dgeqrt is recursive, and on tall matrices far faster than numpy's qr.
-    packed, _, _ = lapack.dgeqrt(min(k, 8 if k < 64 else 32), A)
-    R = packed[:k].copy()
-    R[:, :k][_below_diagonal(k)] = 0
+    k = min(A.shape)
+    panel = min(k, 8 if k < 64 else 16 if k < 256 else 32)
+    return lapack.dgeqrt(panel, A, overwrite)[:2]
+
+
+def _upper(A: Matrix) -> Matrix:
+    R = A.copy()
+    R[:, : len(R)][_below_diagonal(len(R))] = 0
     return R
 
 
@@ -46,7 +70,7 @@ def compress(X: Matrix, y: Vector, intercept: bool) -> Matrix:
     """
     ones = int(intercept)
     width = ones + X.shape[1] + 1
-    step = max(8 * width, 100_000 // width)
+    step = max(32 * width, 100_000 // width)
     R = np.empty((0, width))
     for start in range(0, len(X), step):
         rows, k = slice(start, start + step), len(R)
@@ -55,22 +79,38 @@ def compress(X: Matrix, y: Vector, intercept: bool) -> Matrix:
         block[k:, :ones] = 1
         block[k:, ones:-1] = X[rows]
         block[k:, -1] = y[rows]
-        R = r_factor(block)
+        R = r_factor(block, overwrite=True)
     return R
 
 
-def svd(X: Matrix) -> tuple[Matrix, Vector, Matrix]:
-    """Return the thin X = U·diag(d)·Vᵀ, as U, d and Vᵀ.
+def svd(X: Matrix, m: int | None = None) -> tuple[Matrix, Vector, Matrix]:
+    """Return the thin X = U·diag(d)·Vᵀ, or its first m terms, as U, d and Vᵀ.
 
     Small singular values stay accurate when the columns' units differ wildly.
     """
-    if 30 < len(X) <= X.shape[1]:
-        squares, U = np.linalg.eigh(X @ X.T)
-        if squares[0] > 1e-5 * squares[-1]:  # so squaring left eleven digits
-            U, d = U[:, ::-1].copy(), np.sqrt(squares[::-1])
-            return U, d, (U / d).T @ X
-    size = lengths(X)
-    if size.max(initial=0) <= 1e5 * size[size > 0].min(initial=np.inf):
+    if left := left_singular(X, m):
+        U, d = left
+        return U, d, (U / d).T @ X
+    U, d, Vt = _direct_svd(X)
+    return U[:, :m], d[:m], Vt[:m]
+
+
+def left_singular(
+    X: Matrix, m: int | None = None
+) -> tuple[Matrix, Vector] | None:
+    """Find U and d from XXᵀ, if that is quicker and leaves eleven digits."""
+    if len(X) > X.shape[1] or X.size < 1000:
+        return None
+    squares, U = np.linalg.eigh(X @ X.T)
+    wanted = squares[::-1][:m]
+    if not (wanted > 1e-5 * squares[-1]).all():
+        return None
+    return U[:, ::-1][:, :m].copy(), np.sqrt(wanted)
+
+
+def _direct_svd(X: Matrix) -> tuple[Matrix, Vector, Matrix]:
+    sizes = [size for size in lengths(X).tolist() if size]
+    if not sizes or max(sizes) <= 1e5 * min(sizes):
         return np.linalg.svd(X, full_matrices=False)
     # Jacobi's method is slower, but its errors are relative to each column.
     wide = len(X) < X.shape[1]
@@ -99,7 +139,7 @@ def independent_columns(R: Matrix, noise: Vector) -> Indices:
     """
     n, kept = len(R), np.arange(R.shape[1])
     if len(kept) > n:
-        if _leading_rank(r_factor(R[:, :n]), noise[:n]) == n:
+        if _is_invertible(R[:, :n], noise[:n]):
             return kept[:n]  # these span everything
         R = r_factor(R)
     while (k := _leading_rank(R, noise[kept])) < len(kept):
@@ -112,14 +152,29 @@ def independent_columns(R: Matrix, noise: Vector) -> Indices:
     return kept
 
 
+def _is_invertible(A: Matrix, noise: Vector) -> bool:
+    """Tell whether square A's columns are independent, quickly if they are."""
+    n = len(A)
+    if noise.all():
+        # In units of the noise, a smallest singular value above √n passes the
+        # test. The margin's second term covers the rounding error of G.
+        B = A / noise
+        G = B.T @ B
+        G.flat[:: n + 1] -= n * (1 + 4 * EPS * G.trace())
+        if not lapack.dpotrf(G.T, overwrite_a=1, clean=0)[1]:
+            return True
+    return _leading_rank(r_factor(A), noise) == n
+
+
 def _leading_rank(R: Matrix, noise: Vector) -> int:
     """Count the columns before the first one that is redundant."""
     pivots = abs(R.diagonal())
-    k = _count_leading(pivots > noise[: len(pivots)])
+    k = count_leading(pivots > noise[: len(pivots)])
     # Column j of the inverse is (-c, 1) / pivot, so this is that same test.
     with np.errstate(over="ignore", invalid="ignore"):
-        return _count_leading(noise[:k] @ abs(invert_triangle(R[:k, :k])) < 1)
+        return count_leading(noise[:k] @ abs(invert_triangle(R[:k, :k])) < 1)
 
 
-def _count_leading(passes: np.ndarray) -> int:
-    return len(passes) if passes.all() else int(passes.argmin())
+def count_leading(passes: np.ndarray) -> int:
+    """Count the entries before the first that is False."""
+    return [*passes.tolist(), False].index(False)

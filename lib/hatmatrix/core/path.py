@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from hatmatrix.core.coding import Coding
-from hatmatrix.core.design import Problem
 from hatmatrix.core.model import Model
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.report import Report, spaced_rows
 from hatmatrix.core.types import Data, Grid, Matrix, Vector
 

@@ -19,7 +19,7 @@ def as_table(X: Data, name: str = "X", flat_is_row: bool = False) -> Table:
     """Give the input two dimensions, without changing its values."""
     if isinstance(X, pd.DataFrame):
         return X
-    if issparse(X):
+    if not isinstance(X, np.ndarray) and issparse(X):
         raise TypeError(f"{name} is sparse. Convert it with .toarray().")
     if isinstance(X, dict):
         one_row = all(np.ndim(value) == 0 for value in X.values())
@@ -47,7 +47,7 @@ def as_table(X: Data, name: str = "X", flat_is_row: bool = False) -> Table:
 def require_finite(X: Matrix, names: list[str]) -> None:
     """Refuse missing and infinite values, naming every column with any."""
     finite = np.isfinite(X)
-    if not finite.all():
+    if np.count_nonzero(finite) < X.size:
         bad = np.flatnonzero(~finite.all(axis=0))
         if len(bad) == 1:
             rows = np.flatnonzero(~finite[:, bad[0]])
@@ -72,10 +72,16 @@ def dtypes_of(table: Table) -> list[Any]:
     return [table.dtype] * table.shape[1]
 
 
-def is_plain(table: Table) -> bool:
-    """Tell whether every column already holds NumPy numbers."""
-    dtypes = set(dtypes_of(table))
-    return all(isinstance(d, np.dtype) and d.kind in "biuf" for d in dtypes)
+def is_plain(dtype: object) -> bool:
+    """Tell whether a column of this type already holds NumPy numbers."""
+    return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+
+
+def floats_of(table: Table) -> Matrix:
+    """Return a table of plain numbers as floats, without a copy if possible."""
+    if isinstance(table, pd.DataFrame):
+        return table.to_numpy(np.float64)
+    return table.astype(np.float64, copy=False)
 
 
 def require_distinct(names: list[str]) -> None:

@@ -10,8 +10,9 @@ from numpy.random import Generator
 from scipy.linalg import solve_triangular
 
 from hatmatrix.core.arguments import read_count, read_number
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.linalg import invert_triangle, r_factor
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Matrix, Vector
 from hatmatrix.methods.posterior import (
     BATCHES,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.linalg import (
     independent_columns,
     invert_triangle,
@@ -21,6 +21,7 @@ from hatmatrix.core.linalg import (
 )
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Indices, Matrix, Vector
 from hatmatrix.methods import greedy
 from hatmatrix.methods.least_squares import least_squares
@@ -37,7 +38,8 @@ class Nodes(NamedTuple):
     fixed: Indices  # the number of fixed columns
     model: np.ndarray  # an integer, with bit j set if column j is in the model
     free: np.ndarray  # (nodes, m): the bit of each free column
-    W: np.ndarray  # (nodes, m, rows): W @ y holds their coefficients
+    W: np.ndarray  # (nodes, m, rows): in the parent, W @ y is their slopes
+    w: np.ndarray  # (nodes, rows): the parent's row for the dropped column
 
 
 class Records:
@@ -56,12 +58,14 @@ class Records:
 
 def best_subset_coefficients(X: Matrix, y: Vector, noise: Vector) -> Matrix:
     """Fit the k columns with the smallest RSS in row k, up to the rank."""
-    bits = 1 << np.arange(X.shape[1], dtype=np.int64)
-    records = Records(len(bits))
-    coefs = greedy.backward_coefficients(X, y, noise)
-    for coef in [*coefs, *greedy.forward_coefficients(X, y, noise, len(bits))]:
-        records.offer(bits[coef != 0].sum(), np.sum((y - X @ coef) ** 2))
-    roots = list(islice(_bases(X, noise, [], [*range(len(bits))]), MAX_ROOTS))
+    p = X.shape[1]
+    bits, records = 1 << np.arange(p, dtype=np.int64), Records(p)
+    backward = greedy.backward_coefficients(X, y, noise)
+    known = np.vstack([backward, greedy.forward_coefficients(X, y, noise, p)])
+    models, e = (known != 0) @ bits, y - known @ X.T
+    for model, rss in zip(models, np.vecdot(e, e), strict=True):
+        records.offer(model, rss)
+    roots = list(islice(_bases(X, noise, [], [*range(p)]), MAX_ROOTS))
     if len(roots) == MAX_ROOTS:
         raise ValueError(
             "X has too many redundant columns for best_subset to try every "
@@ -69,11 +73,12 @@ def best_subset_coefficients(X: Matrix, y: Vector, noise: Vector) -> Matrix:
             "or use hm.forward or hm.lasso."
         )
     search((_root(X, y, bits, *root) for root in roots), y, records)
-    coefs[:] = 0
-    for coef, model in zip(coefs, records.model, strict=False):
-        if (chosen := bits & model != 0).any():
-            coef[chosen] = least_squares(X[:, chosen], y)
-    return coefs
+    fits = dict(zip(models, known, strict=True))
+    for model in set(records.model) - set(fits):
+        fits[model], chosen = np.zeros(p), bits & model != 0
+        fits[model][chosen] = least_squares(X[:, chosen], y)
+    best = [fits[model] for model in records.model[: len(backward)]]
+    return np.array(best) + 0  # which turns −0 into 0
 
 
 def search(roots: Iterator[Nodes], y: Vector, records: Records) -> None:
@@ -107,25 +112,29 @@ def branch(nodes: Nodes, y: Vector, records: Records) -> Iterator[Nodes]:
     Child i drops the free column that is i-th dearest to drop, and fixes the
     dearer ones. So the largest families begin with the worst fits.
     """
-    rss, fixed, model, free, W = nodes
+    rss, fixed, model, free, W, w = nodes
     m = free.shape[1]
-    square = np.einsum("bij,bij->bi", W, W)
-    cost = (W @ y) ** 2 / square
-    order = np.argsort(-cost, axis=1)
-    at = np.arange(len(rss))[:, None], order
-    rss, free, square = rss[:, None] + cost[at], free[at], square[at]
+    # Gram-Schmidt turns the parent's W into the node's own. A root's w is 0.
+    unit = w / np.sqrt(np.vecdot(w, w) + 1e-300)[:, None]
+    W -= np.einsum("bi,bj->bij", (W @ unit[..., None])[..., 0], unit)
+    cost = (W @ y) ** 2 / np.einsum("bij,bij->bi", W, W)
+    rows = (-cost).argsort() + m * np.arange(len(rss))[:, None]
+    rss, free = rss[:, None] + cost.take(rows), free.take(rows)
     model = model[:, None] ^ free
     # The children all have one size, and the last has the smallest RSS.
-    for winner in np.flatnonzero(rss[:, -1] < records.rss[fixed + m - 1]):
+    for winner in (rss[:, -1] < records.rss[fixed + m - 1]).nonzero()[0]:
         records.offer(model[winner, -1], rss[winner, -1])
     alive = rss[:, :-1] < records.rss[fixed[:, None] + np.arange(m - 1)]
-    for i in np.flatnonzero(alive.any(axis=0)):
-        b = np.flatnonzero(alive[:, i])
-        w, rest = W[b, order[b, i], None], W[b[:, None], order[b, i + 1 :]]
-        rest -= rest @ w.mT / square[b, i, None, None] * w  # Gram-Schmidt
-        yield Nodes(
-            rss[b, i], fixed[b] + i, model[b, i], free[b, i + 1 :], rest
-        )
+    # Gather all that live at once, sorted by i, and then deal them out.
+    i, b = alive.T.nonzero()
+    rss, fixed, model, free = rss[b, i], fixed[b] + i, model[b, i], free[b]
+    rows, W = rows[b], W.reshape(-1, len(y))
+    ends = np.bincount(i).cumsum().tolist()
+    for k, at in enumerate(map(slice, [0, *ends], ends)):
+        if at.start < at.stop:
+            w, rest = W.take(rows[at, k], 0), W.take(rows[at, k + 1 :], 0)
+            loose = free[at, k + 1 :]
+            yield Nodes(rss[at], fixed[at], model[at], loose, rest, w)
 
 
 def best_subset_path(problem: Problem) -> Path:
@@ -176,7 +185,7 @@ def _root(
     Q, R = np.linalg.qr(X[:, fixed + free])
     rss = np.sum((y - Q @ (y @ Q)) ** 2)
     W = invert_triangle(R)[len(fixed) :] @ Q.T
-    node = rss, len(fixed), bits[fixed + free].sum(), bits[free], W
+    node = rss, len(fixed), bits[fixed + free].sum(), bits[free], W, 0 * y
     return Nodes(*(np.array([part]) for part in node))
 
 

@@ -4,18 +4,20 @@ import numpy as np
 from scipy.linalg.blas import dnrm2 as norm  # its squares cannot overflow
 
 from hatmatrix.core.arguments import read_count
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.linalg import orthogonalise, svd
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Matrix, Vector
 
 
 def pcr_coefficients(X: Matrix, y: Vector, m: int) -> Matrix:
     """Regress y on the first 0, 1, ..., m principal components."""
-    U, d, Vt = svd(X)
-    steps = ((U.T @ y) / d)[:m, None] * Vt[:m]
-    return np.cumsum([np.zeros(X.shape[1]), *steps], axis=0)
+    U, d, Vt = svd(X, m)
+    steps = np.zeros((len(d) + 1, X.shape[1]))
+    steps[1:] = ((U.T @ y) / d)[:, None] * Vt
+    return steps.cumsum(axis=0)
 
 
 def pls_coefficients(X: Matrix, y: Vector, m: int) -> Matrix:
@@ -29,10 +31,10 @@ def pls_coefficients(X: Matrix, y: Vector, m: int) -> Matrix:
         # arithmetic it is orthogonal to the earlier ones already. Making sure
         # keeps the method accurate when the columns' units differ wildly.
         w, _ = orthogonalise(X.T @ residual, W[:k])
-        if not w.any() or norm(residual) <= 1e-14 * norm(y):
+        if (size := norm(w)) == 0 or norm(residual) <= 1e-14 * norm(y):
             coefs[k:] = coefs[k]  # this is least squares already
             break
-        W[k] = w / norm(w)
+        W[k] = w / size
 
         # Keep the part of Xw that is new, and subtract likewise to get b.
         z, overlap = orthogonalise(X @ W[k], Z[:k])

@@ -9,33 +9,31 @@ from numpy.linalg import norm
 from numpy.typing import ArrayLike
 
 from hatmatrix.core.arguments import read_grid
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.linalg import svd
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Matrix, Vector
-from hatmatrix.methods.lasso import lambda_max, lasso_grid, lasso_path
+from hatmatrix.methods.knots import Knot
+from hatmatrix.methods.lasso import lasso_grid, lasso_path
 from hatmatrix.methods.ridge import effective_df, ridge_path
-from hatmatrix.methods.sign_search import sign_search, while_signs_hold
+from hatmatrix.methods.sign_guess import solve_by_guessing
+from hatmatrix.methods.sign_search import sign_search
+from hatmatrix.methods.working_set import lambda_max, sparse_path
 
 
 def elastic_net_coefficients(
-    X: Matrix, y: Vector, lambdas: Vector, alpha: float
+    X: Matrix, y: Vector, lambdas: Vector, start: Knot, alpha: float
 ) -> Matrix:
-    """Solve for each positive penalty, starting from the last solution."""
-    coefs = np.zeros((len(lambdas), X.shape[1]))
-    beta, lam = np.zeros(X.shape[1]), lambda_max(X, y) / alpha
-    rows = np.argsort(-lambdas)
-    while len(rows):
-        while lam > lambdas[rows[0]]:
-            lam = max(lam / 2, lambdas[rows[0]])  # short strides are quicker
+    """Solve for falling positive penalties, each from the last solution."""
+    coefs, solved = solve_by_guessing(X, y, lambdas, alpha)
+    for i in np.flatnonzero(~solved):
+        lam, beta = (lambdas[i - 1], coefs[i - 1]) if i else start
+        while lam > lambdas[i]:
+            lam = max(lam / 2, lambdas[i])  # short strides are quicker
             beta = sign_search(X, y, lam * alpha, lam * (1 - alpha), beta)
-        coefs[rows[0]], rows = beta, rows[1:]
-        if X.shape[1] <= 40:  # with few columns, the signs seldom change
-            found = while_signs_hold(X, y, lambdas[rows], alpha, np.sign(beta))
-            if k := len(found):
-                beta, lam = found[-1], min(lam, lambdas[rows[k - 1]])
-                coefs[rows[:k]], rows = found, rows[k:]
+        coefs[i] = beta
     return coefs
 
 
@@ -85,12 +83,13 @@ def elastic_net_path(
         grid = _default_grid(problem, X, y, l1_ratio)
     else:
         grid = read_grid(lambdas, "lambdas")
-    coefs = np.empty((len(grid), len(scale)))
-    coefs[grid > 0] = elastic_net_coefficients(X, y, grid[grid > 0], l1_ratio)
-    if not grid.all():
+    solver = partial(elastic_net_coefficients, alpha=l1_ratio)
+    coefs = sparse_path(solver, X, y, np.where(grid, grid, np.inf), l1_ratio)
+    if not grid.all():  # those rows were passed over, as if λ were infinite
         coefs[grid == 0] = least_penalty(X, y, l1_ratio)
+    coefs /= scale
     df = partial(_df, X, l1_ratio)
-    return Path.of(problem, "elastic net", "lambda", coefs / scale, grid, df)
+    return Path.of(problem, "elastic net", "lambda", coefs, grid, df)
 
 
 @solved_by(elastic_net_path)

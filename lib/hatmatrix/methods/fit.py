@@ -1,20 +1,28 @@
 """A least-squares fit, and what can be inferred from it."""
 
+import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
 
 from hatmatrix.core.arguments import read_flag, read_level
-from hatmatrix.core.design import Design, Problem
-from hatmatrix.core.linalg import invert_triangle
+from hatmatrix.core.design import Centred
+from hatmatrix.core.linalg import invert_triangle, lengths
 from hatmatrix.core.model import Model
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import EPS, Data, Indices, Matrix, Vector
 from hatmatrix.methods.inference import band_multiplier, t_multiplier, t_test
 
 TABLE = pd.Index(["coef", "se", "t", "p", "lower", "upper"])
 INTERVAL = pd.Index(["fit", "se", "lower", "upper"])
+
+
+@lru_cache(maxsize=8)
+def _index(*names: str) -> pd.Index:
+    """Label a table's rows. For a small fit, this is slower than its QR."""
+    return pd.Index(names)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +33,7 @@ class Fit(Model):
     looking at y, and has independent normal errors of equal variance.
     """
 
-    data: Design
+    data: Centred
     problem: Problem
     kept: Indices
     R: Matrix  # the R factor of the kept columns, centred
@@ -48,6 +56,8 @@ class Fit(Model):
     @property
     def aliased(self) -> list[str]:
         """The columns left out as linear combinations of earlier ones."""
+        if len(self.kept) == len(self.coef):
+            return []
         kept = set(self.kept.tolist())
         return [name for j, name in enumerate(self.names) if j not in kept]
 
@@ -91,7 +101,7 @@ class Fit(Model):
                 "residual degrees of freedom are left to estimate the noise. "
                 "Use fewer columns or more rows."
             )
-        return float(np.sqrt(self.rss / self.df_resid))
+        return math.sqrt(self.rss / self.df_resid)
 
     @property
     def r2(self) -> float:
@@ -123,7 +133,7 @@ class Fit(Model):
         intercept  1.51  0.12  12.36  0.0   1.27   1.75
         lcavol     0.72  0.07  10.55  0.0   0.58   0.85
         """
-        se = self.sigma * np.linalg.norm(self._weights, axis=1)
+        se = self.sigma * lengths(self._weights.T)
         return self.table_from(se, level)
 
     def table_from(self, se: Vector, level: float = 0.95) -> pd.DataFrame:
@@ -132,8 +142,9 @@ class Fit(Model):
         with np.errstate(divide="ignore", invalid="ignore"):  # an exact fit
             t, p = t_test(coef, se, self.df_resid)
         half = self._multiplier(level) * se
-        values = np.column_stack([coef, se, t, p, coef - half, coef + half])
-        return pd.DataFrame(values, names, TABLE.copy(), copy=False)
+        values = np.array([coef, se, t, p, coef - half, coef + half]).T
+        index = _index(*names).view()
+        return pd.DataFrame(values, index, TABLE.view(), copy=False)
 
     def confidence_interval(
         self, X: Data, level: float = 0.95, *, simultaneous: bool = False
@@ -180,22 +191,26 @@ class Fit(Model):
         se = self.sigma * np.sqrt(new + leverage)
         values = np.column_stack([fit, se, fit - width * se, fit + width * se])
         index = X.index if isinstance(X, pd.DataFrame) else None
-        return pd.DataFrame(values, index, INTERVAL.copy(), copy=False)
+        return pd.DataFrame(values, index, INTERVAL.view(), copy=False)
 
     @cached_property
     def _weights(self) -> Matrix:
         """W with Cov(β̂) = σ²WWᵀ: R⁻¹, and a row for the intercept."""
         inverse = invert_triangle(self.R)
-        W = np.full((1 + len(self.coef), 1 + len(self.kept)), np.nan)
-        W[1 + self.kept, 0], W[1 + self.kept, 1:] = 0, inverse
-        W[0, 0] = self.n**-0.5
+        W = np.zeros((1 + len(inverse),) * 2)
+        W[0, 0], W[1:, 1:] = self.n**-0.5, inverse
         W[0, 1:] = -self.problem.x_mean[self.kept] @ inverse
+        if self.aliased:
+            known, W = W, np.full((1 + len(self.coef), len(W)), np.nan)
+            W[0], W[1 + self.kept] = known[0], known[1:]
         return W if self.problem.intercept else W[1:]
 
     def _parameters(self) -> tuple[list[str], Vector]:
         if not self.problem.intercept:
             return self.names, self.coef
-        return ["intercept", *self.names], np.append(self.intercept, self.coef)
+        return ["intercept", *self.names], np.concatenate(
+            [[self.intercept], self.coef]
+        )
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         heading = f"Least squares on {self.n} rows: R² = {self.r2:.4f}"

@@ -7,18 +7,20 @@ explains least.
 """
 
 import numpy as np
-from scipy.linalg import blas, solve_triangular
+from scipy.linalg import solve_triangular
 
 from hatmatrix.core.arguments import read_count
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.linalg import (
     independent_columns,
     invert_triangle,
     lengths,
     r_factor,
+    subtract_outer,
 )
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Matrix, Vector
 
 MOST, LEAST = 1, -1
@@ -85,8 +87,8 @@ def gram_schmidt_order(
         z = Z[:, j].copy()
         e -= z * (z @ e) / (z @ z)
         C[k] = z @ Z / (z @ z)
-        _subtract_outer(Z, z, C[k])
-        _subtract_outer(C[:k], C[:k, j].copy(), C[k])
+        subtract_outer(Z, z, C[k])
+        subtract_outer(C[:k], C[:k, j].copy(), C[k])
         Z[:, j] = 0
         order.append(j)
     return order
@@ -204,9 +206,3 @@ def _well_conditioned(R: Matrix, noise: Vector) -> bool:
         apart = 1 / lengths(invert_triangle(R[:p]).T)  # from all the others
         inflated = lengths(R) > np.sqrt(MAX_INFLATION) * apart
         return bool(not inflated.any() and (noise / apart).sum() < 1)
-
-
-def _subtract_outer(A: Matrix, u: Vector, v: Vector) -> None:
-    """Subtract uvᵀ from A, which is stored by rows, with no temporary copy."""
-    if A.size:
-        blas.dger(-1, v, u, a=A.T, overwrite_a=True)

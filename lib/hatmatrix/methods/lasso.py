@@ -4,16 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hatmatrix.core.arguments import read_grid, require_at_most_one
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Matrix, Vector
-from hatmatrix.methods.homotopy import homotopy, interpolate
-
-
-def lambda_max(X: Matrix, y: Vector) -> float:
-    """Return the smallest λ at which every lasso coefficient is zero."""
-    return float(abs(y @ X).max(initial=0))
+from hatmatrix.methods.homotopy import homotopy
+from hatmatrix.methods.knots import Knot, interpolate
+from hatmatrix.methods.working_set import lambda_max, sparse_path
 
 
 def lasso_grid(problem: Problem, largest: float) -> Vector:
@@ -22,9 +20,11 @@ def lasso_grid(problem: Problem, largest: float) -> Vector:
     return (largest or 1) * np.logspace(0, -2 if is_wide else -4, 100)
 
 
-def lasso_coefficients(X: Matrix, y: Vector, lambdas: Vector) -> Matrix:
-    """Solve the lasso on centred data, one row for each penalty."""
-    knots, solutions = _knots(X, y, stop=lambdas.min())
+def lasso_coefficients(
+    X: Matrix, y: Vector, lambdas: Vector, start: Knot
+) -> Matrix:
+    """Solve the lasso on centred data, one row for each falling penalty."""
+    knots, solutions = homotopy(X, y, lambdas[-1], start)
     return interpolate(knots[::-1], solutions[::-1], lambdas)
 
 
@@ -49,7 +49,8 @@ def lasso_path(
         grid = lambda_for_budget(X, y, read_grid(budgets, "budgets"))
     else:
         grid = lasso_grid(problem, lambda_max(X, y))
-    coefs = lasso_coefficients(X, y, grid) / scale
+    coefs = sparse_path(lasso_coefficients, X, y, grid)
+    coefs /= scale
     return Path.of(problem, "lasso", "lambda", coefs, grid)
 
 
@@ -117,7 +118,5 @@ def lasso_knots(
     return Path.of(problem, "lasso", "lambda", solutions / scale, knots)
 
 
-def _knots(X: Matrix, y: Vector, stop: float = 0) -> tuple[Vector, Matrix]:
-    if X.shape[1] == 0:
-        return np.array([stop], dtype=np.float64), np.zeros((1, 0))
-    return homotopy(X, y, stop)
+def _knots(X: Matrix, y: Vector) -> tuple[Vector, Matrix]:
+    return homotopy(X, y) if X.shape[1] else (np.zeros(1), np.zeros((1, 0)))

@@ -6,10 +6,11 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from hatmatrix.core.columns import listing
-from hatmatrix.core.design import Design, Problem, design
+from hatmatrix.core.design import Design, design
 from hatmatrix.core.linalg import independent_columns, r_factor
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Indices, Matrix, Vector
 from hatmatrix.methods.fit import Fit
 
@@ -83,15 +84,15 @@ def warn_of_aliases(fit: Fit) -> Fit:
 def fit_design(data: Design, problem: Problem) -> Fit:
     """Fit the independent columns, and keep what inference will need."""
     kept, coef = solve(problem)
-    R = problem.X[:, kept]
+    k = len(kept)
     return Fit(
         intercept=problem.y_mean - float(problem.x_mean @ coef),
         coef=coef,
         coding=data.coding,
-        data=data,
+        data=data.centred,
         problem=problem,
         kept=kept,
-        R=R[: len(kept)] if len(kept) == len(coef) else r_factor(R),
+        R=problem.X[:k] if k == len(coef) else r_factor(problem.X[:, kept]),
     )
 
 

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hatmatrix.core.arguments import read_grid, require_at_most_one
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Matrix, Vector
 
 
@@ -54,11 +55,15 @@ def ridge_path(
 ) -> Path:
     """Solve a problem by ridge regression."""
     require_at_most_one(lambdas=lambdas, df=df)
-    U, d, Vt, y, scale = problem.spectrum(standardize)
+    X, y, scale, U, d, Vt = problem.spectrum(standardize)
     if df is not None:
         lambdas = lambda_for_df(d, _read_df(df, rank=len(d)))
     grid = ridge_grid(d, lambdas)
-    coefs = ridge_coefficients(U, d, Vt, y, grid) / scale
+    if Vt is None:
+        coefs = ridge_coefficients(U, d, (U / d).T, y, grid) @ X
+    else:
+        coefs = ridge_coefficients(U, d, Vt, y, grid)
+    coefs /= scale
     return Path.of(problem, "ridge", "lambda", coefs, grid, partial(_df, d))
 
 

@@ -6,6 +6,9 @@ from scipy.linalg import lapack
 from hatmatrix.core.linalg import lengths, svd
 from hatmatrix.core.types import EPS, Matrix, Vector
 
+# With l2 below this share of its trace, XᵀX + l2·I is too near singular to use.
+LEAST_RIDGE = 1e-9
+
 
 def sign_search(
     X: Matrix, y: Vector, l1: float, l2: float, start: Vector
@@ -44,20 +47,6 @@ def sign_search(
     raise RuntimeError("The elastic net did not converge.")
 
 
-def while_signs_hold(
-    X: Matrix, y: Vector, lambdas: Vector, alpha: float, signs: Vector
-) -> Matrix:
-    """Solve for many λ at once, up to the first that needs other signs."""
-    A = np.flatnonzero(signs)
-    l1, l2 = alpha * lambdas[:, None], (1 - alpha) * lambdas[:, None]
-    _, d, Vt = np.linalg.svd(X[:, A], full_matrices=False)
-    coefs = np.zeros((len(lambdas), X.shape[1]))
-    coefs[:, A] = (y @ X[:, A] - l1 * signs[A]) @ Vt.T / (d**2 + l2) @ Vt
-    c = (y - coefs @ X.T) @ X - l2 * coefs
-    fails = (excess(c, signs, l1) > 0) | (signs * coefs < 0)
-    return coefs[: np.append(fails.any(axis=1), True).argmax()]
-
-
 def excess(c: Matrix, signs: Vector, l1: float | Matrix) -> Matrix:
     """Measure how far each correlation is from optimal, less 1e-10·l1."""
     return abs(c - l1 * signs) - l1 * ((signs == 0) + 1e-10)
@@ -69,7 +58,7 @@ def ridge_solve(X: Matrix, l2: float, g: Vector) -> Vector:
     if k == 0:
         return g
     G = X.T @ X if k <= n else X @ X.T
-    if l2 < 1e-9 * G.trace():  # too near singular to trust the squares
+    if l2 < LEAST_RIDGE * G.trace():
         _, d, Vt = svd(X)
         inside = Vt @ g
         outside = (g - inside @ Vt) / l2 if k > n else 0

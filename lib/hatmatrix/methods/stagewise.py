@@ -3,9 +3,10 @@
 import numpy as np
 
 from hatmatrix.core.arguments import read_count
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Matrix, Vector
 from hatmatrix.methods.greedy import first_largest
 

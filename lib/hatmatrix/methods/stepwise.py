@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hatmatrix.core.design import Problem, design
+from hatmatrix.core.design import design
 from hatmatrix.core.linalg import (
     independent_columns,
     invert_triangle,
@@ -13,6 +13,7 @@ from hatmatrix.core.linalg import (
 )
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
+from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Data, Indices
 from hatmatrix.methods.fit import Fit
 from hatmatrix.methods.least_squares import fit_design, solve, warn_of_aliases
