@@ -55,3 +55,11 @@ def test_wide_data_with_repeated_rows_has_lower_rank():
     shortest = np.linalg.pinv(X - X.mean(axis=0), rcond=1e-10) @ y
     assert_allclose(hm.ridge(X, y, 0, standardize=False).coefs[0], shortest)
     assert len(hm.pcr(X, y)) == len(hm.forward(X, y)) == 19
+
+
+@pytest.mark.parametrize("unit", [1e-130, 1e130])
+def test_wide_ridge_works_in_any_units(unit):
+    X, y = correlated(12, 200)
+    scaled = hm.ridge(X * unit, y / unit, standardize=False).coefs
+    plain = hm.ridge(X, y, standardize=False).coefs
+    assert_allclose(scaled * unit**2, plain, atol=1e-12)

@@ -41,6 +41,15 @@ def test_a_bad_guess_does_no_harm(name, monkeypatch):
     assert_optimal(*HARD[name], hm.elastic_net(*HARD[name]), 0.5)
 
 
+@pytest.mark.parametrize("alpha", [0.5, 0.999])
+@pytest.mark.parametrize("digits", [6, 9, 12])
+def test_a_column_may_appear_in_two_rounded_units(digits, alpha):
+    for seed in range(10):
+        X, y = correlated(30, 20, seed=seed)
+        X = np.c_[X, (2.54 * X).round(digits)]
+        assert_optimal(X, y, hm.elastic_net(X, y, l1_ratio=alpha), alpha)
+
+
 def test_ties_never_break_the_path():
     for seed in range(100):
         X, y = tied(4 + seed % 7, 2 + seed % 23, seed)

@@ -22,6 +22,23 @@ def test_the_whole_path_is_optimal(name):
         assert_optimal(X, y, path)
 
 
+@pytest.mark.parametrize("digits", range(5, 15))
+@pytest.mark.parametrize("shape", [(100, 10), (30, 20), (12, 40), (30, 2400)])
+def test_a_column_may_appear_in_several_rounded_units(shape, digits):
+    for seed in range(20 if shape[1] < 100 else 2):
+        X, y = correlated(*shape, seed=seed)
+        X = np.c_[X, (2.54 * X).round(digits), (-X / 12).round(digits)]
+        assert_optimal(X, y, hm.lasso(X, y))
+
+
+@pytest.mark.parametrize("digits", [7, 9, 11])
+def test_near_copies_do_not_spoil_the_fit_at_the_last_knots(digits):
+    for seed in range(20):
+        X, y = correlated(30, 20, seed=seed)
+        path = hm.lasso_knots(np.c_[X, (2.54 * X).round(digits)], y)
+        assert np.diff(path.rss).max() < 1e-3 * path.rss[0]
+
+
 def test_ties_never_break_the_path():
     for seed in range(300):
         X, y = tied(4 + seed % 7, 2 + seed % 23, seed)

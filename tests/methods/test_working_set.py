@@ -60,7 +60,9 @@ def test_the_worst_choice_of_columns_does_no_harm(
     name, alpha, monkeypatch, stages
 ):
     monkeypatch.setattr(working_set, "LEAST_ENTRIES", 0)
-    monkeypatch.setattr(working_set, "_largest", lambda v, k: v.argsort()[:1])
+    monkeypatch.setattr(
+        working_set, "likeliest", lambda a, b, k: [abs(b).argmin()]
+    )
     X, y = HARD[name]
     assert_optimal(X, y, hm.elastic_net(X, y, l1_ratio=alpha), alpha)
     assert stages

@@ -23,6 +23,7 @@ from hatmatrix.core.design import (
 from hatmatrix.core.method import SOLVERS
 from hatmatrix.core.model import Model
 from hatmatrix.core.path import Path
+from hatmatrix.core.shortcuts import is_very_wide
 from hatmatrix.core.table import as_table
 from hatmatrix.core.types import Data, Indices, Matrix, Vector
 from hatmatrix.core.wide import rotate
@@ -102,7 +103,7 @@ def cross_validate(
 def _by_factors(
     solve: partial[Path], data: Design, labels: Indices
 ) -> CrossValidation:
-    """Work from each fold's R factor, so that every row is read only once."""
+    """Work from a small factor of each fold, in place of its rows."""
     n, sizes = len(labels), np.bincount(labels)
     is_unscaled = not solve.keywords.get("standardize", True)
     if solve.func is ridge_path and is_unscaled and len(sizes) == n:
@@ -111,7 +112,7 @@ def _by_factors(
         # Any n labels make the same folds, so number them by row.
         return CrossValidation(path, np.square(errors, errors), np.arange(n))
     by_qr = solve.func in (ols_path, stepwise_path)
-    if data.X.shape[1] > 2 * n:  # the folds cannot be made smaller
+    if is_very_wide(*data.X.shape):  # the folds have no smaller factors
         path = solve(data.problem(by_qr))
         if is_unscaled and solve.func in (ridge_path, pcr_path, pls_path):
             data = rotate(data, path.training)

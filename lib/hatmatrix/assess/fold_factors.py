@@ -6,12 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from hatmatrix.core.design import Design
-from hatmatrix.core.linalg import compress, r_factor
+from hatmatrix.core.linalg import r_factor
 from hatmatrix.core.shortcuts import (
     is_worth_squaring,
     quick_compress,
     quick_factor,
     safe_cholesky,
+    shift_and_compress,
     stack,
 )
 from hatmatrix.core.types import Indices, Matrix
@@ -25,13 +26,9 @@ def fold_blocks(data: Design, labels: Indices, by_qr: bool) -> list[Matrix]:
     if max(end - start for start, end in bounds) <= 2 * X.shape[1]:
         A = stack(X[order], y[order], intercept, shift)  # too few to factor
         return [A[start:end] for start, end in bounds]
+    reduce = shift_and_compress if by_qr else quick_compress
     folds = (order[start:end] for start, end in bounds)
-    if by_qr:
-        return [
-            compress(X[i] - shift[:-1], y[i] - shift[-1], intercept)
-            for i in folds
-        ]
-    return [quick_compress(X[i], y[i], intercept, shift) for i in folds]
+    return [reduce(X[i], y[i], intercept, shift) for i in folds]
 
 
 def merge(blocks: Sequence[Matrix], by_qr: bool) -> Matrix:
@@ -56,7 +53,9 @@ def _by_subtraction(blocks: list[Matrix], G: Matrix) -> Iterator[Matrix]:
     """Take each block's inner products from those of all the rows."""
     for k, A in enumerate(blocks):
         R = safe_cholesky(G - A.T @ A, G.diagonal())
-        yield merge(blocks[:k] + blocks[k + 1 :], True) if R is None else R
+        if R is None:
+            R = merge(blocks[:k] + blocks[k + 1 :], by_qr=True)
+        yield R
 
 
 def _by_halves(

@@ -27,16 +27,16 @@ class Dummies(NamedTuple):
     """How one column of categories becomes columns of zeros and ones."""
 
     levels: Levels
-    first: int  # 1 leaves out the dummy of the reference level
+    has_reference: bool  # whether the first level goes without a dummy
 
     def names(self, term: str) -> list[str]:
         """Name the dummies."""
-        return [f"{term}[{level}]" for level in self.levels[self.first :]]
+        return [f"{term}[{v}]" for v in self.levels[self.has_reference :]]
 
     def encode(self, term: str, column: pd.Series) -> Matrix:
         """Return the dummies."""
         codes = columns.read_categories(term, column, self.levels)
-        coded = np.arange(self.first, len(self.levels))
+        coded = np.arange(int(self.has_reference), len(self.levels))
         return np.equal(codes[:, None], coded).astype(np.float64)
 
 
@@ -128,7 +128,7 @@ class Coding:
 
 
 def learn_coding(X: Data, intercept: bool) -> tuple[Coding, Matrix]:
-    """Decide how to code a training table, and code it, gaps and all."""
+    """Decide how to code a training table, and code it. NaN is let through."""
     table, named = as_table(X), is_named(X)
     n, p = table.shape
     if n == 0:

@@ -14,6 +14,7 @@ from hatmatrix.core.linalg import (
     r_factor,
     svd,
 )
+from hatmatrix.core.shortcuts import is_very_wide
 from hatmatrix.core.types import Matrix, Vector
 
 
@@ -80,7 +81,7 @@ class Problem:
         """Decompose the `essence` of X, once."""
         if read_flag(standardize, "standardize") not in self._spectra:
             X, y, scale = self.essence(standardize)
-            left = left_singular(X) if X.shape[1] > 2 * len(X) else None
+            left = left_singular(X) if is_very_wide(*X.shape) else None
             factors = (*left, None) if left else svd(X)
             self._spectra[standardize] = Spectrum(X, y, scale, *factors)
         return self._spectra[standardize]

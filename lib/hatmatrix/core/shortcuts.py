@@ -14,6 +14,8 @@ from hatmatrix.core.types import Matrix, Vector
 
 # Inner products square the condition number. Below this, ten digits are left.
 MAX_CONDITION = 1e3
+FEW_ENTRIES = 5000  # with no more than this, QR is as quick
+BLOCK_ENTRIES = 200_000  # this many stay in the processor's cache
 
 
 def stack(X: Matrix, y: Vector, intercept: bool, shift: Vector) -> Matrix:
@@ -30,10 +32,9 @@ def quick_compress(
 ) -> Matrix:
     """Shift X and y, and `compress` them by the cheapest route that is safe."""
     n, p = X.shape
-    if n <= 2 * p or n * p <= 5000:
+    if n <= 2 * p or n * p <= FEW_ENTRIES:
         return quick_factor(stack(X, y, intercept, shift))
-    # A block of rows stays in the cache from its shift to its inner products.
-    step = max(2 * p, 200_000 // p)
+    step = max(2 * p, BLOCK_ENTRIES // p)
     blocks = (
         stack(X[i : i + step], y[i : i + step], intercept, shift)
         for i in range(0, n, step)
@@ -41,6 +42,13 @@ def quick_compress(
     G = reduce(np.add, (A.T @ A for A in blocks))
     if (R := safe_cholesky(G, G.diagonal())) is not None:
         return R
+    return shift_and_compress(X, y, intercept, shift)
+
+
+def shift_and_compress(
+    X: Matrix, y: Vector, intercept: bool, shift: Vector
+) -> Matrix:
+    """Do the same by QR, whatever the data."""
     return compress(X - shift[:-1], y - shift[-1], intercept)
 
 
@@ -48,7 +56,7 @@ def quick_factor(A: Matrix) -> Matrix:
     """Do the job of `r_factor`, but only `reflect` a very wide A, in place."""
     n, k = A.shape
     if is_very_wide(n, k):
-        return reflect(A)
+        return reflect(A)  # wide.restore_rows relies on this
     if is_worth_squaring(n, k):
         G = A.T @ A
         if (R := safe_cholesky(G, G.diagonal())) is not None:

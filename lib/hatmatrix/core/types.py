@@ -10,6 +10,7 @@ Vector: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Grid: TypeAlias = NDArray[Any]  # penalties, or counts
+Knot: TypeAlias = tuple[float, Vector]  # a penalty, and the solution there
 
 # What a user may pass as X or y, before it has been checked.
 Data: TypeAlias = ArrayLike | DataFrame | Series | dict[str, Any]

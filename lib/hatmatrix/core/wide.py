@@ -10,6 +10,8 @@ from hatmatrix.core.problem import Problem
 from hatmatrix.core.shortcuts import is_very_wide, reflect
 from hatmatrix.core.types import EPS, Matrix
 
+ROTATION_RATIO = 8  # with fewer columns per row, rotating does not pay
+
 
 def restore_rows(data: Design, U: Matrix) -> Matrix | None:
     """Turn U, from the SVD of ``data.problem()``, into U of the centred rows.
@@ -33,7 +35,11 @@ def rotate(data: Design, problem: Problem) -> Design:
     scoring them: its coding still names the old columns.
     """
     n, p = data.X.shape
-    left = left_singular(problem.essence(False)[0]) if p > 8 * n else None
+    left = (
+        left_singular(problem.essence(False)[0])
+        if p > ROTATION_RATIO * n
+        else None
+    )
     if left is None or (U := restore_rows(data, left[0])) is None:
         return data
     d = left[1]

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import blas, lapack, qr_delete
 
 from hatmatrix.core.linalg import orthogonalise, thin_qr
-from hatmatrix.core.types import Indices, Matrix, Vector
+from hatmatrix.core.types import Indices, Knot, Matrix, Vector
 
 
 class ActiveSet:
@@ -17,17 +17,22 @@ class ActiveSet:
     ----------
     columns : ndarray
         A, the positions in X of the columns, in the order that they joined.
+    signs : ndarray
+        The sign of every column of X, which is 0 outside A.
     residual, drift : ndarray
         y − X_A u and X_A v.
+    novelty : float
+        The share of its length that the newest column adds to the others.
     """
 
     columns: Indices
     residual: Vector
     drift: Vector
 
-    def __init__(self, X: Matrix, y: Vector, signs: Vector) -> None:
-        A, room = signs.nonzero()[0], min(X.shape)
-        self._X, self._y, self._signs = X, y, signs.copy()
+    def __init__(self, X: Matrix, y: Vector, start: Knot | None) -> None:
+        self.signs = np.sign(start[1]) if start else np.zeros(X.shape[1])
+        A, room = self.signs.nonzero()[0], min(X.shape)
+        self._X, self._y, self.novelty = X, y, 1.0
         self._order = np.zeros(room, dtype=np.intp)
         self._Q = np.zeros((len(X), room), order="F")
         self._R = np.zeros((room, room), order="F")
@@ -44,36 +49,58 @@ class ActiveSet:
         # LAPACK reads only the top square of R, and copies nothing.
         return (lapack.dtrtrs(R, z)[0], lapack.dtrtrs(R, w)[0]) if k else (z, w)
 
-    def add(self, j: int, sign: float) -> bool:
-        """Add column j, unless the others span it. Tell whether it joined."""
+    def spans(self, j: int) -> bool:
+        """Tell whether column j is a combination of the active ones.
+
+        If not, its Gram-Schmidt step is left ready for `add`.
+        """
+        k, x = len(self.columns), self._X[:, j]
+        if k == len(self._R):
+            return True
+        q, self._R[:k, k] = orthogonalise(x, self._Q[:, :k].T)
+        length, size = blas.dnrm2(q), blas.dnrm2(x)
+        if length <= 1e-12 * size:
+            return True
+        self._Q[:, k], self._R[k, k] = blas.dscal(1 / length, q), length
+        self.novelty = length / size
+        return False
+
+    def add(self, j: int, sign: float) -> None:
+        """Add column j, which `spans` has just found to be independent."""
         k, n = len(self.columns), len(self._y)
-        q, overlap = orthogonalise(self._X[:, j], self._Q[:, :k].T)
-        length = blas.dnrm2(q)
-        if k == len(self._R) or length <= 1e-12 * blas.dnrm2(self._X[:, j]):
-            return False
-        self._Q[:, k] = q = blas.dscal(1 / length, q)
-        self._R[:k, k], self._R[k, k] = overlap, length
+        q, r = self._Q[:, k], self._R[:, k]
         self._z[k] = z = q.dot(self.residual)
-        self._w[k] = w = (sign - overlap.dot(self._w[:k])) / length
-        blas.daxpy(q, self.residual, n, -z)  # residual −= z·q
-        blas.daxpy(q, self.drift, n, w)
-        self._order[k], self._signs[j] = j, sign
+        self._w[k] = w = (sign - r[:k].dot(self._w[:k])) / r[k]
+        blas.daxpy(q, self.residual, n, -z)  # in place, residual −= z·q
+        blas.daxpy(q, self.drift, n, w)  # and drift += w·q
+        self._order[k], self.signs[j] = j, sign
         self.columns = self._order[: k + 1]
-        return True
+
+    def trade(self) -> tuple[Vector, float]:
+        """Move the newest coefficient by its sign, and the others to offset it.
+
+        Return that change in β_A, and the length of the change in the fit.
+        """
+        k = len(self.columns)
+        step = np.zeros(k)
+        step[-1] = self._R[k - 1, k - 1] * self.signs[self.columns[-1]]
+        return lapack.dtrtrs(self._R[:, :k], step)[0], abs(step[-1])
 
     def remove(self, j: int) -> None:
         """Remove column j, and make R triangular again by rotations."""
         k, i = len(self.columns) - 1, self.columns.tolist().index(j)
         Q, R = self._Q[:, : k + 1], self._R[: k + 1, : k + 1]
-        Q, R = qr_delete(Q, R, i, 1, "col", True, check_finite=False)
+        Q, R = qr_delete(
+            Q, R, i, which="col", overwrite_qr=True, check_finite=False
+        )
         self._Q[:, :k], self._R[:k, :k] = Q[:, :k], R[:k]
-        self._order[i:k] = self._order[i + 1 : k + 1]
+        self._order[i:k], self.signs[j] = self._order[i + 1 : k + 1], 0
         self._refresh(k)
 
     def _refresh(self, k: int) -> None:
         self.columns, Q = self._order[:k], self._Q[:, :k]
         if k:
-            s = self._signs[self.columns]
+            s = self.signs[self.columns]
             self._z[:k] = self._y.dot(Q)
             self._w[:k] = lapack.dtrtrs(self._R[:, :k], s, trans=1)[0]
         self.residual = self._y - Q.dot(self._z[:k])

@@ -112,29 +112,30 @@ def branch(nodes: Nodes, y: Vector, records: Records) -> Iterator[Nodes]:
     Child i drops the free column that is i-th dearest to drop, and fixes the
     dearer ones. So the largest families begin with the worst fits.
     """
-    rss, fixed, model, free, W, w = nodes
-    m = free.shape[1]
-    # Gram-Schmidt turns the parent's W into the node's own. A root's w is 0.
-    unit = w / np.sqrt(np.vecdot(w, w) + 1e-300)[:, None]
-    W -= np.einsum("bi,bj->bij", (W @ unit[..., None])[..., 0], unit)
+    count, m = nodes.free.shape
+    W = _drop(nodes.W, nodes.w)
     cost = (W @ y) ** 2 / np.einsum("bij,bij->bi", W, W)
-    rows = (-cost).argsort() + m * np.arange(len(rss))[:, None]
-    rss, free = rss[:, None] + cost.take(rows), free.take(rows)
-    model = model[:, None] ^ free
+    # Entry (b, i) describes child i of node b. Positions run through the stack.
+    order = (-cost).argsort() + m * np.arange(count)[:, None]
+    rss, free = nodes.rss[:, None] + cost.take(order), nodes.free.take(order)
+    model = nodes.model[:, None] ^ free
+    fixed = nodes.fixed[:, None] + np.arange(m)
+    alive = rss < records.rss[fixed]
     # The children all have one size, and the last has the smallest RSS.
-    for winner in (rss[:, -1] < records.rss[fixed + m - 1]).nonzero()[0]:
+    for winner in alive[:, -1].nonzero()[0]:
         records.offer(model[winner, -1], rss[winner, -1])
-    alive = rss[:, :-1] < records.rss[fixed[:, None] + np.arange(m - 1)]
-    # Gather all that live at once, sorted by i, and then deal them out.
-    i, b = alive.T.nonzero()
-    rss, fixed, model, free = rss[b, i], fixed[b] + i, model[b, i], free[b]
-    rows, W = rows[b], W.reshape(-1, len(y))
-    ends = np.bincount(i).cumsum().tolist()
-    for k, at in enumerate(map(slice, [0, *ends], ends)):
-        if at.start < at.stop:
-            w, rest = W.take(rows[at, k], 0), W.take(rows[at, k + 1 :], 0)
-            loose = free[at, k + 1 :]
-            yield Nodes(rss[at], fixed[at], model[at], loose, rest, w)
+    for i in alive[:, :-1].any(axis=0).nonzero()[0].tolist():
+        b = alive[:, i].nonzero()[0]
+        rows = W.reshape(-1, len(y)).take(order[b, i:], axis=0)
+        family = rss[b, i], fixed[b, i], model[b, i], free[b, i + 1 :]
+        yield Nodes(*family, W=rows[:, 1:], w=rows[:, 0])
+
+
+def _drop(W: np.ndarray, w: np.ndarray) -> np.ndarray:
+    """Turn each parent's W into its child's, by a step of Gram-Schmidt."""
+    unit = w / np.sqrt(np.vecdot(w, w) + 1e-300)[:, None]  # a root's w is 0
+    W -= np.einsum("bi,bj->bij", (W @ unit[..., None])[..., 0], unit)
+    return W
 
 
 def best_subset_path(problem: Problem) -> Path:

@@ -31,10 +31,10 @@ def pls_coefficients(X: Matrix, y: Vector, m: int) -> Matrix:
         # arithmetic it is orthogonal to the earlier ones already. Making sure
         # keeps the method accurate when the columns' units differ wildly.
         w, _ = orthogonalise(X.T @ residual, W[:k])
-        if (size := norm(w)) == 0 or norm(residual) <= 1e-14 * norm(y):
+        if (length := norm(w)) == 0 or norm(residual) <= 1e-14 * norm(y):
             coefs[k:] = coefs[k]  # this is least squares already
             break
-        W[k] = w / size
+        W[k] = w / length
 
         # Keep the part of Xw that is new, and subtract likewise to get b.
         z, overlap = orthogonalise(X @ W[k], Z[:k])

@@ -14,8 +14,7 @@ from hatmatrix.core.linalg import svd
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
 from hatmatrix.core.problem import Problem
-from hatmatrix.core.types import Data, Matrix, Vector
-from hatmatrix.methods.knots import Knot
+from hatmatrix.core.types import Data, Knot, Matrix, Vector
 from hatmatrix.methods.lasso import lasso_grid, lasso_path
 from hatmatrix.methods.ridge import effective_df, ridge_path
 from hatmatrix.methods.sign_guess import solve_by_guessing

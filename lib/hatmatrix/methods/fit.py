@@ -21,7 +21,7 @@ INTERVAL = pd.Index(["fit", "se", "lower", "upper"])
 
 @lru_cache(maxsize=8)
 def _index(*names: str) -> pd.Index:
-    """Label a table's rows. For a small fit, this is slower than its QR."""
+    """Remember row labels, which take longer to make than a small fit's QR."""
     return pd.Index(names)
 
 
@@ -143,8 +143,8 @@ class Fit(Model):
             t, p = t_test(coef, se, self.df_resid)
         half = self._multiplier(level) * se
         values = np.array([coef, se, t, p, coef - half, coef + half]).T
-        index = _index(*names).view()
-        return pd.DataFrame(values, index, TABLE.view(), copy=False)
+        index = _index(*names).copy(deep=True)
+        return pd.DataFrame(values, index, TABLE.copy(deep=True), copy=False)
 
     def confidence_interval(
         self, X: Data, level: float = 0.95, *, simultaneous: bool = False
@@ -191,7 +191,7 @@ class Fit(Model):
         se = self.sigma * np.sqrt(new + leverage)
         values = np.column_stack([fit, se, fit - width * se, fit + width * se])
         index = X.index if isinstance(X, pd.DataFrame) else None
-        return pd.DataFrame(values, index, INTERVAL.view(), copy=False)
+        return pd.DataFrame(values, index, INTERVAL.copy(deep=True), copy=False)
 
     @cached_property
     def _weights(self) -> Matrix:

@@ -2,21 +2,19 @@
 
 import numpy as np
 
-from hatmatrix.core.types import Matrix, Vector
+from hatmatrix.core.types import Knot, Matrix, Vector
 from hatmatrix.methods.active_set import ActiveSet
-from hatmatrix.methods.knots import Knot, Knots
+from hatmatrix.methods.knots import Knots
 
 
 def homotopy(
     X: Matrix, y: Vector, stop: float = 0, start: Knot | None = None
 ) -> tuple[Vector, Matrix]:
-    """Return the knots from λ_max down to stop, and the solution at each."""
-    knots = Knots(X, y, start)
-    signs = np.sign(knots.latest)
-    active = ActiveSet(X, y, signs)
-    for _ in range(100 * (len(signs) + 1)):
+    """Return the knots from λ_max, or start, down to stop, and β at each."""
+    active, knots = ActiveSet(X, y, start), Knots(X, y, start)
+    for _ in range(100 * (X.shape[1] + 1)):
         # Until the next knot, β_A = u − λv and the correlations are a + λb.
-        A = active.columns
+        A, signs = active.columns, active.signs
         u, v = active.solve()
         a, b = active.residual @ X, active.drift @ X
 
@@ -26,17 +24,18 @@ def homotopy(
         gap[A], rate[A] = back * u, back * v
         events = knots.crossings(gap, rate, A)
         j = int(events.argmax())  # in a tie the first goes first, so no cycles
-        while events[j] > stop and not signs[j] and not active.add(j, side[j]):
-            events[j] = 0  # the active columns span it
+        while events[j] > stop and not signs[j] and active.spans(j):
+            events[j] = 0
             j = int(events.argmax())
 
         lam = max(events[j], stop)
-        knots.record(lam, A, u - lam * v, signs)
+        knots.record(lam, u - lam * v, active)
         if lam == stop:
             return knots.arrays()
         if signs[j]:
             active.remove(j)
-            signs[j] = knots.latest[j] = 0
+            knots.amend(active)
         else:
-            signs[j] = side[j]
-    raise RuntimeError("The lasso path has too many knots to follow.")
+            active.add(j, side[j])
+            knots.swap_near_copy(active)
+    raise RuntimeError("The lasso path has too many knots. Use a larger λ.")

@@ -1,30 +1,28 @@
 """The knots of a lasso path: keep rounding out of them, and read between."""
 
-from typing import TypeAlias
-
 import numpy as np
 
 from hatmatrix.core.linalg import lengths
-from hatmatrix.core.types import Indices, Matrix, Vector
+from hatmatrix.core.types import Indices, Knot, Matrix, Vector
+from hatmatrix.methods.active_set import ActiveSet
 
-Knot: TypeAlias = tuple[float, Vector]  # a penalty, and the solution there
+TIE = 1 - 1e-12  # penalties whose ratio is above this are one knot
 
 
 class Knots:
-    """The path so far. ``latest`` is the solution at its latest knot."""
+    """The path so far, from ``start`` if there is one."""
 
     def __init__(self, X: Matrix, y: Vector, start: Knot | None) -> None:
-        size = lengths(X)
+        self._size = size = lengths(X)
         rounding = 1e-14 * y.dot(y) ** 0.5  # a change of fit that cannot matter
         self._tiny_correlation = rounding * size
         self._tiny_coefficient = rounding / np.maximum(size, 1e-150)
         self._tiny_rate = 1e-20 / (1 + size**2)  # v shrinks as X grows
         self._tie = np.inf  # an event at or above this is at the latest knot
-        self._rows: list[tuple[float, Vector, Vector]] = []
-        self.latest: Vector = np.zeros(len(size))
+        self._rows: list[tuple[float, Vector, Vector]] = []  # λ, β and signs
         if start:
-            lam, beta = start
-            self.record(lam, slice(None), beta, np.sign(beta))
+            self._rows.append((*start, np.sign(start[1])))
+            self._tie = start[0] * TIE
 
     def crossings(self, gap: Vector, rate: Vector, A: Indices) -> Vector:
         """Close any gap of rounding size. Give gap / rate, with ties exact."""
@@ -33,19 +31,48 @@ class Knots:
         gap[gap <= tiny] = 0
         return np.minimum(gap / np.maximum(rate, self._tiny_rate), self._tie)
 
-    def record(
-        self, lam: float, A: Indices | slice, beta_A: Vector, signs: Vector
-    ) -> None:
+    def record(self, lam: float, beta_A: Vector, active: ActiveSet) -> None:
         """Store the solution at λ, unless that ties with the latest knot."""
         if lam < self._tie:
-            self._tie, self.latest = lam * (1 - 1e-12), np.zeros(len(signs))
-            self.latest[A] = beta_A
-            self._rows.append((lam, self.latest, signs.copy()))
+            self._store(lam, beta_A, active)
+
+    def amend(self, active: ActiveSet) -> None:
+        """Solve the latest knot again, without the column that has left."""
+        lam, (u, v) = self._rows.pop()[0], active.solve()
+        self._store(lam, u - lam * v, active)
+
+    def swap_near_copy(self, active: ActiveSet) -> None:
+        """Let a column that has just joined replace one that it nearly copies.
+
+        It would take over that one's coefficient within a stretch of the path
+        too short to resolve. So make the change at once, in a step of rounding
+        size, provided that no correlation then passes λ by 1e-9 of it.
+        """
+        if active.novelty > 1e-6:
+            return
+        A, (lam, beta, _) = active.columns, self._rows[-1]
+        direction, length = active.trade()
+        s, size = active.signs[A], self._size[A]
+        # The other columns' shares of the trade are of the order of novelty.
+        falls = (-s * direction * size > 1e-4 * size[-1]).nonzero()[0]
+        reach = abs(beta[A[falls]] / direction[falls])
+        if len(falls) and reach.min() * length**2 <= 1e-9 * lam:
+            active.remove(int(A[falls[reach.argmin()]]))
+            lam, (u, v) = self._tie, active.solve()
+            self._store(lam, u - lam * v, active)
+
+    def _store(self, lam: float, beta_A: Vector, active: ActiveSet) -> None:
+        beta = np.zeros(len(active.signs))
+        self._tie, beta[active.columns] = lam * TIE, beta_A
+        self._rows.append((lam, beta, active.signs.copy()))
 
     def arrays(self) -> tuple[Vector, Matrix]:
         """Return the knots and solutions, with rounding errors set to zero."""
         knots, solutions, signs = map(np.array, zip(*self._rows, strict=True))
-        solutions[signs * solutions <= self._tiny_coefficient] = 0
+        # A large coefficient stays whatever its sign, or the fit would be lost.
+        # That takes nearly dependent columns, and a λ too small to matter.
+        tiny, signed = self._tiny_coefficient, signs * solutions
+        solutions[(signed <= tiny) & (signed >= -1e8 * tiny)] = 0
         return knots, solutions
 
 

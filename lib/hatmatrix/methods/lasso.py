@@ -8,9 +8,9 @@ from hatmatrix.core.design import design
 from hatmatrix.core.method import solved_by
 from hatmatrix.core.path import Path
 from hatmatrix.core.problem import Problem
-from hatmatrix.core.types import Data, Matrix, Vector
+from hatmatrix.core.types import Data, Knot, Matrix, Vector
 from hatmatrix.methods.homotopy import homotopy
-from hatmatrix.methods.knots import Knot, interpolate
+from hatmatrix.methods.knots import interpolate
 from hatmatrix.methods.working_set import lambda_max, sparse_path
 
 

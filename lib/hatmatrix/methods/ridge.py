@@ -59,8 +59,9 @@ def ridge_path(
     if df is not None:
         lambdas = lambda_for_df(d, _read_df(df, rank=len(d)))
     grid = ridge_grid(d, lambdas)
-    if Vt is None:
-        coefs = ridge_coefficients(U, d, (U / d).T, y, grid) @ X
+    if Vt is None:  # d[0] cancels, but keeps the products within range
+        coefs = ridge_coefficients(U, d, (U * (d[0] / d)).T, y, grid) @ X
+        scale = scale * d[0]
     else:
         coefs = ridge_coefficients(U, d, Vt, y, grid)
     coefs /= scale

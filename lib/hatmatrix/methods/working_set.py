@@ -11,14 +11,15 @@ from typing import TypeAlias
 import numpy as np
 
 from hatmatrix.core.linalg import count_leading, lengths
-from hatmatrix.core.types import Indices, Matrix, Vector
-from hatmatrix.methods.knots import Knot
+from hatmatrix.core.types import Indices, Knot, Matrix, Vector
 
 # From X, y, falling penalties and a solution above them, a row for each.
 Solver: TypeAlias = Callable[[Matrix, Vector, Vector, Knot], Matrix]
 
 STRIDE = 0.55  # the factor by which λ falls on one set of columns
 LEAST_ENTRIES = 200_000  # in a smaller X, a pass over every column is cheap
+LEAST_RATIO = 4  # with fewer columns per row, too few would be left out
+LEAST_PENALTY = 1e-6  # times ‖x‖‖y‖; below it, rounding may spoil the test
 
 
 def lambda_max(X: Matrix, y: Vector) -> float:
@@ -35,7 +36,7 @@ def sparse_path(
     start = lambda_max(X, y) / alpha, np.zeros(p)
     rows = (-lambdas).argsort()
     rows = rows[lambdas[rows] < start[0]]  # the others are all zeros
-    if len(rows) and p >= 4 * n and X.size >= LEAST_ENTRIES:
+    if len(rows) and p >= LEAST_RATIO * n and X.size >= LEAST_ENTRIES:
         for W, found in screened(solve, X, y, lambdas[rows], start, alpha):
             done, rows = rows[: len(found)], rows[len(found) :]
             coefs[done[:, None], W] = found
@@ -58,16 +59,14 @@ def screened(
     It leaves any penalties that are too small for the test to be trusted.
     """
     screen, (lam, beta) = Screen(X), start
-    lambdas = lambdas[alpha * lambdas > 1e-6 * screen.unit * np.linalg.norm(y)]
-    # A column joins when its ratio is ±1. Expect each to keep to its trend.
-    ratio = expected = y @ X / (alpha * lam)
+    least = LEAST_PENALTY * screen.unit * np.linalg.norm(y) / alpha
+    lambdas = lambdas[lambdas > least]
+    before = now = y @ X / (alpha * lam)  # a column joins when this is ±1
     chosen = beta != 0
     while len(lambdas):
         near = lambdas[lambdas >= STRIDE * lam]
         stage = near if len(near) else np.array([STRIDE * lam])
-        promise = np.maximum(abs(ratio), abs(expected))
-        room = len(beta.nonzero()[0]) + len(X) + 50
-        chosen[_largest(promise, room)] = True
+        chosen[likeliest(before, now, len(beta.nonzero()[0]) + len(X))] = True
         W = np.flatnonzero(chosen)
         X_W = X[:, W]
         found = solve(X_W, y, stage, (lam, beta[W]))
@@ -76,16 +75,18 @@ def screened(
         if good := count_leading(np.asarray(~doubtful.any(axis=1))):
             lam, beta = stage[good - 1], np.zeros(len(beta))
             beta[W] = found[good - 1]
-            ratio, expected = ratios[good - 1], 2 * ratios[good - 1] - ratio
-            chosen = beta != 0
+            before, now, chosen = now, ratios[good - 1], beta != 0
             if len(near):
                 yield W, found[:good]
                 lambdas = lambdas[good:]
         chosen |= doubtful.any(axis=0)  # so a turn that fails widens the set
 
 
-def _largest(values: Vector, k: int) -> Indices:
-    return np.argpartition(-values, min(k, len(values) - 1))[:k]
+def likeliest(before: Vector, now: Vector, k: int) -> Indices:
+    """Pick k columns and 50 more, nearest to ±1 now or if the trend holds."""
+    promise = np.maximum(abs(now), abs(2 * now - before))
+    k = min(k + 50, len(now) - 1)
+    return np.argpartition(-promise, k)[:k]
 
 
 class Screen:
