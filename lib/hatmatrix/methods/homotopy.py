@@ -16,11 +16,11 @@ def homotopy(
         # Until the next knot, β_A = u − λv and the correlations are a + λb.
         A, signs = active.columns, active.signs
         u, v = active.solve()
-        a, b = active.residual @ X, active.drift @ X
+        a, b = active.residual.dot(X), active.drift.dot(X)
 
         # Each column would join, or leave, at λ = gap / rate.
         side, back = np.sign(a), -signs[A]
-        gap, rate = abs(a), 1 - side * b
+        gap, rate = abs(a), 1.0 - side * b
         gap[A], rate[A] = back * u, back * v
         events = knots.crossings(gap, rate, A)
         j = int(events.argmax())  # in a tie the first goes first, so no cycles
@@ -28,7 +28,7 @@ def homotopy(
             events[j] = 0
             j = int(events.argmax())
 
-        lam = max(events[j], stop)
+        lam = max(events.item(j), stop)
         knots.record(lam, u - lam * v, active)
         if lam == stop:
             return knots.arrays()

@@ -24,7 +24,7 @@ def lasso_coefficients(
     X: Matrix, y: Vector, lambdas: Vector, start: Knot
 ) -> Matrix:
     """Solve the lasso on centred data, one row for each falling penalty."""
-    knots, solutions = homotopy(X, y, lambdas[-1], start)
+    knots, solutions = _knots(X, y, float(lambdas[-1]), start)
     return interpolate(knots[::-1], solutions[::-1], lambdas)
 
 
@@ -118,5 +118,10 @@ def lasso_knots(
     return Path.of(problem, "lasso", "lambda", solutions / scale, knots)
 
 
-def _knots(X: Matrix, y: Vector) -> tuple[Vector, Matrix]:
-    return homotopy(X, y) if X.shape[1] else (np.zeros(1), np.zeros((1, 0)))
+def _knots(
+    X: Matrix, y: Vector, stop: float = 0.0, start: Knot | None = None
+) -> tuple[Vector, Matrix]:
+    if X.shape[1] == 0:
+        return np.zeros(1), np.zeros((1, 0))
+    # dot is quicker than @, but would copy a slice of a matrix at every knot.
+    return homotopy(X if X.flags.forc else X.copy(), y, stop, start)
