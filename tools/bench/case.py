@@ -9,7 +9,7 @@ from hatmatrix.core.types import Indices, Matrix, Vector
 FOLDS = 10
 
 
-@dataclass
+@dataclass(repr=False)
 class Case:
     """One problem, with the settings that all the tools share."""
 

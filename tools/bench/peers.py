@@ -105,7 +105,8 @@ def _components_cv(case: Case, model: Any) -> Vector:
     for train, test in case.splits:
         A, b = X[train], y[train]
         scores = model.fit(A, b).transform(A)
-        slopes = (b @ scores) / np.sum(scores**2, axis=0)
+        squares = np.sum(scores**2, axis=0)  # 0 once PLS has fitted exactly
+        slopes = (b @ scores) / np.where(squares > 0, squares, 1)
         guess = b.mean() + np.cumsum(model.transform(X[test]) * slopes, axis=1)
         errors.append(np.mean((y[test, None] - guess) ** 2, axis=0))
     return np.mean(errors, axis=0)
