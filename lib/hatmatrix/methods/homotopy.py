@@ -23,7 +23,7 @@ def homotopy(
         gap, rate = abs(a), 1.0 - side * b
         gap[A], rate[A] = back * u, back * v
         events = knots.crossings(gap, rate, A)
-        j = int(events.argmax())  # in a tie the first goes first, so no cycles
+        j = int(events.argmax())  # in a tie, the first goes first
         while events[j] > stop and not signs[j] and active.spans(j):
             events[j] = 0
             j = int(events.argmax())
