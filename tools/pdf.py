@@ -45,7 +45,7 @@ SETTLE = """async () => {
   await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
   for (const change of document.getAnimations())
-    if (change instanceof CSSTransition) change.finish();
+    if (change.effect.getComputedTiming().endTime < Infinity) change.finish();
 }"""
 SIDEBAR = """() => [...document.querySelectorAll("nav.bd-links a.internal")]
   .map(a => [a.closest("ul.nav").previousElementSibling?.textContent, a.href])
