@@ -38,8 +38,7 @@ class Knots:
 
     def amend(self, active: ActiveSet) -> None:
         """Solve the latest knot again, without the column that has left."""
-        lam, (u, v) = self._rows.pop()[0], active.solve()
-        self._store(lam, u - lam * v, active)
+        self._solve_at(self._rows.pop()[0], active)
 
     def swap_near_copy(self, active: ActiveSet) -> None:
         """Let a column that has just joined replace one that it nearly copies.
@@ -58,8 +57,11 @@ class Knots:
         reach = abs(beta[A[falls]] / direction[falls])
         if len(falls) and reach.min() * length**2 <= 1e-9 * lam:
             active.remove(int(A[falls[reach.argmin()]]))
-            lam, (u, v) = self._tie, active.solve()
-            self._store(lam, u - lam * v, active)
+            self._solve_at(self._tie, active)
+
+    def _solve_at(self, lam: float, active: ActiveSet) -> None:
+        u, v = active.solve()
+        self._store(lam, u - lam * v, active)
 
     def _store(self, lam: float, beta_A: Vector, active: ActiveSet) -> None:
         beta = np.zeros(len(active.signs))
