@@ -13,21 +13,25 @@ export OPENBLAS_NUM_THREADS := 1
 test refresh: export HATMATRIX_TEXT_ONLY := 1
 
 .DEFAULT_GOAL := book
-.PHONY: book pdf test test-site lint lab bench refresh sheets lock clean
+.PHONY: book pdf test test-site test-pdf lint lab bench refresh sheets lock clean
 
 # Only notebooks whose code has changed are run. But --all reads every page
 # afresh, or Sphinx would forget the warnings of those that it had seen before.
 book: $(READY)
 	$(BIN)/jupyter-book build . --all -W --keep-going -n
 
-pdf: book
-	$(BIN)/python tools/pdf.py
+# make pdf NB=chapters/11-lasso.ipynb typesets that chapter alone.
+pdf: $(if $(NB),$(READY),book)
+	PYTHONPATH=tools $(BIN)/python -m pdf $(NB)
 
 test: $(READY)
 	$(BIN)/pytest -n auto
 
 test-site: book $(AXE)
 	$(BIN)/pytest -n 2 --dist load -m site tests/site
+
+test-pdf: pdf
+	$(BIN)/pytest -n 2 -m pdf tests/pdf
 
 lint: $(READY)
 	$(BIN)/ruff check .

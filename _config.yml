@@ -12,6 +12,10 @@ execute:
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
 
+latex:
+  use_jupyterbook_latex: false # tools/pdf/ does its work
+  latex_documents: {targetname: book.tex}
+
 html:
   favicon: _static/favicon.svg
   home_page_in_navbar: false # the logo and title link to it
@@ -28,6 +32,7 @@ sphinx:
     book_site: tools/
     exercise_pages: tools/
     pages: tools/
+    pdf: tools/
     theorem_index: tools/
   recursive_update: true
   config:

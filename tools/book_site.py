@@ -29,6 +29,8 @@ def configure(app: Sphinx, config: Config) -> None:
 def execute(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     """Run the notebooks side by side, before Sphinx reads them in turn."""
     paths = [Path(env.doc2path(name)) for name in docnames]
+    skipped = app.config.nb_execution_excludepatterns
+    paths = [path for path in paths if not any(map(path.match, skipped))]
     fill_cache(
         Path(app.config.nb_execution_cache_path),
         [path for path in paths if path.suffix == ".ipynb"],

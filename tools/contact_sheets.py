@@ -16,8 +16,8 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 from playwright.sync_api import Page
 
+from browser import ROOT, chromium
 from execution import run
-from pdf import ROOT, chromium
 
 COLUMNS, ROWS = 4, 4
 STYLE = f"""<style>

@@ -18,7 +18,7 @@ jobs:
   check:
     name: Check on Python ${{ matrix.python }}
     runs-on: ubuntu-latest
-    # .ci/run installs Chromium from Debian. Ubuntu has it only as a snap.
+    # .ci/run installs TeX and Chromium from Debian. Ubuntu has Chromium only as a snap.
     container: python:${{ matrix.python }}-bookworm
     timeout-minutes: 60
     strategy:
@@ -32,10 +32,7 @@ jobs:
         with:
           persist-credentials: false
       - run: .ci/run
-      - name: Put the PDF beside the site
-        if: matrix.python == '3.13'
-        run: cp _build/hatmatrix-book.pdf _build/html/
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         if: matrix.python == '3.13'
         with:
           path: _build/html
@@ -54,4 +51,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -4,7 +4,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from pdf import PATIENCE, chromium
+from browser import PATIENCE, chromium
 from served import SITE, serve
 
 expect.set_options(timeout=PATIENCE)

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from browser import ROOT, SETTLE, ask
 from contact_sheets import COLUMNS, ROWS, pictures, write_sheets
 from hatmatrix.show import Control, Point, explore
 from hatmatrix.show.frames import TEXT_VARIABLE
 from hatmatrix.show.style import SITE_VARIABLE
-from pdf import ROOT, SETTLE, ask
 from served import AXE_SCRIPT
 
 pytestmark = pytest.mark.site

@@ -7,9 +7,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from browser import SETTLE, ask
 from exercise_pages import answer_box
 from exercises import exercises
-from pdf import SETTLE, TEMPLATES, ask
 from refresh import answers_file, notebooks
 from roundings import ROUNDINGS
 
@@ -142,20 +142,3 @@ def test_a_quick_question_can_be_answered_by_keyboard(chapter):
         chapter.keyboard.press("Shift+Tab")
     verdicts = [text.split()[0] for text in feedback.all_inner_texts()]
     assert sorted(verdicts) == ["No."] * (options.count() - 1) + ["Yes."]
-
-
-def test_paper_shows_everything_but_the_boxes(chapter):
-    chapter.emulate_media(media="print")
-    options = {"site": SITE.as_uri(), "book": "", "title": None}
-    ask(chapter, (TEMPLATES / "prepare.js").read_text("utf-8"), options)
-    text = chapter.locator("article").inner_text()
-    order = [
-        "import hatmatrix as hm",
-        "Nothing at all.",  # an option
-        "No. Fit a line to points",  # the feedback to an earlier one
-        "new_slope = slope + multiplier",
-        "Which combinations of the four",  # a hint
-    ]
-    places = [text.index(words) for words in order]
-    assert places == sorted(places)
-    assert "Your answer" not in text

@@ -14,8 +14,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from browser import ask
 from hatmatrix.show.frames import TEXT_VARIABLE
-from pdf import ask
 
 pytestmark = pytest.mark.site
 

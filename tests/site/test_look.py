@@ -6,7 +6,7 @@ import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
-from pdf import SETTLE, ask
+from browser import SETTLE, ask
 from served import DESKTOP, PHONE, ROOT, each, page_named
 
 pytestmark = pytest.mark.site

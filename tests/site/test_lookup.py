@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from browser import SETTLE, ask
 from pages.markup import SPOILERS, parse, remove, select, words
-from pdf import SETTLE, ask
 from served import DESKTOP, PAGES, PHONE, SITE, each, page_named
 
 pytestmark = pytest.mark.site

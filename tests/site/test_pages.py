@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from pdf import SETTLE, ask
+from browser import SETTLE, ask
 from served import AXE_SCRIPT, DESKTOP, PAGES, PHONE, ROOT, SITE, each, serve
 
 pytestmark = pytest.mark.site

@@ -14,7 +14,7 @@ from nbclient import NotebookClient
 from playwright.sync_api import Browser
 
 from bench import TABLES
-from pdf import SETTLE, ask, chromium
+from browser import SETTLE, ask, chromium
 from refresh import notebooks
 
 ROOT = Path(__file__).parents[2]

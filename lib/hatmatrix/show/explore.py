@@ -3,18 +3,20 @@
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 
 from hatmatrix.show import inputs
 from hatmatrix.show.control import Control, Point
 from hatmatrix.show.figure import captioned, picture, require_words
-from hatmatrix.show.frames import Frames
+from hatmatrix.show.frames import Frames, Setting
 from hatmatrix.show.output import Once
+from hatmatrix.show.stills import named, telling
 
 MAX_FRAMES = 250
 
@@ -56,6 +58,7 @@ def explore(
     *,
     caption: str,
     alt: str,
+    stills: Sequence[Any] | None = None,
 ) -> Explorer:
     """Display a picture that the reader can change, and return it.
 
@@ -74,6 +77,10 @@ def explore(
         A few values, shown as buttons. There may be 250 frames in all.
     caption, alt : str
         As for `figure`. The current values are added to the alt text.
+    stills : list, optional
+        The two or three frames for the printed book. Each is a value, or a
+        tuple of the arguments of `draw`, and a number selects the nearest
+        frame. The default is the opening frame and one or two far from it.
     """
     require_words(caption, alt)
     point = slider if isinstance(slider, Point) else None
@@ -84,7 +91,9 @@ def explore(
             f"These controls make {count} frames, and the most is "
             f"{MAX_FRAMES}. Give them fewer values."
         )
+    printed = [] if stills is None else named(stills, controls)
     frames = Frames(draw, controls, point)
+    printed = printed or telling(sliders, choice, frames.first.get_figheight())
     opening = picture(
         frames.first,
         frames.svgs[frames.start],
@@ -92,14 +101,15 @@ def explore(
         frames.spans,
         overlay=inputs.handle(point) if point else "",
     )
-    body = inputs.form(sliders, choice) + opening + _player(frames, alt)
+    body = inputs.form(sliders, choice) + opening
+    body += _player(frames, alt, printed)
     html = captioned(body, caption, "hm-figure hm-explorer")
     explorer = Explorer(html, caption)
     explorer._ipython_display_()
     return explorer
 
 
-def _player(frames: Frames, alt: str) -> str:
+def _player(frames: Frames, alt: str, stills: list[Setting]) -> str:
     """Pack the frames, with the script that switches between them."""
     # Frames share most of their SVG elements, so each is stored only once.
     pieces: dict[str, int] = {}
@@ -114,6 +124,9 @@ def _player(frames: Frames, alt: str) -> str:
         "settings": [frames.describe(at) for at in frames.svgs],
         "texts": [control.texts for control in frames.controls],
         "stops": frames.stops,
+        "stills": [
+            (list(frames.svgs).index(at), frames.setting(at)) for at in stills
+        ],
     }
     payload = json.dumps(data, separators=(",", ":")).replace("<", r"\u003c")
     style, script = (

@@ -42,10 +42,14 @@ class Frames:
             for at in product(*(range(len(c.values)) for c in controls))
         }
 
+    def setting(self, at: Setting) -> list[tuple[str, str]]:
+        """Pair each control's label with its value, as text."""
+        pairs = zip(self.controls, at, strict=True)
+        return [(control.label, control.texts[i]) for control, i in pairs]
+
     def describe(self, at: Setting) -> str:
         """Say in words how the controls are set."""
-        pairs = zip(self.controls, at, strict=True)
-        return ", ".join(f"{c.label}: {c.texts[i]}" for c, i in pairs)
+        return ", ".join(map(": ".join, self.setting(at)))
 
     def _later(self, at: Setting) -> str:
         # Reusing the first frame's layout stops the axes from jumping about,

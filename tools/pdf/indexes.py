@@ -1,0 +1,122 @@
+"""Compile the subject index, from the glossary and the library's names."""
+
+import re
+
+from bs4 import Tag
+from docutils import nodes
+from docutils.nodes import make_id
+from sphinx import addnodes
+
+from pages import glossary
+from pages.glossary import Term, key
+from pages.markup import make
+from pdf.tex import Tex, anchor, put, tex
+
+OFTEN = 3  # uses in one section, which make it worth a reader's visit
+TAGS = {nodes.emphasis: "em", nodes.strong: "strong", nodes.paragraph: "p"}
+
+
+def entry(words: str, *style: Tex) -> Tex:
+    """Send some words to the index, with the page on which they fall."""
+    order = " ".join(re.findall(r"[a-z0-9]+", make_id(f"x {words}")[2:]))
+    shown = re.sub(r'[!@|"]', r'"\g<0>', words[0].upper() + words[1:])
+    return tex(rf"\hmindex{{{order}@", [nodes.Text(shown), *style], "}")
+
+
+def mark_terms(page: nodes.Element, name: str, terms: list[Term]) -> None:
+    """Index each term where it is defined, and where it is much discussed."""
+    for term in terms:
+        if name == term.page and (place := _definition(page, term)) is not None:
+            marks = [
+                anchor(f"{name}:{term.anchor}"),
+                entry(term.title, tex("|hmbold")),
+            ]
+            _first_line(place)[:0] = marks
+        if name == glossary.PAGE:
+            [*_, link] = _section(page, term.entry).findall(nodes.reference)
+            link["term"] = f"{term.page}:{term.anchor}"
+    if page["tag"]:
+        for section in page.findall(nodes.section):
+            if isinstance(section.parent, nodes.section):
+                _mark_uses(section, name, terms)
+
+
+def mark_names(page: nodes.Element) -> None:
+    """Index the library's functions and classes, in place of Sphinx."""
+    for index in list(page.findall(addnodes.index)):
+        put(index)
+    for signature in page.findall(addnodes.desc_signature):
+        if "." not in (name := signature["fullname"]):
+            code = [nodes.literal(name, name)]
+            signature.parent[-1].insert(
+                0,
+                tex(
+                    rf"\hmindex{{{name.lower().replace('_', ' ')} @", code, "}"
+                ),
+            )
+
+
+def subject_index(terms: list[Term]) -> list[nodes.Node]:
+    """Lead from each other name of a term to the term, and print the index."""
+    taken = {key(term.name) for term in terms}
+    others = [
+        entry(name, tex("|see{", [nodes.Text(term.name)], "}"))
+        for term in terms
+        for name in term.names
+        if key(name) not in taken
+    ]
+    return [*others, tex("\n\\printindex\n")]
+
+
+def _section(page: nodes.Element, slug: str) -> nodes.Element:
+    found = (
+        s for s in page.findall(nodes.section) if make_id(slug) in s["ids"]
+    )
+    return next(found, page)
+
+
+def _definition(page: nodes.Element, term: Term) -> nodes.Element | None:
+    """Find the place that the site finds, in an outline that stands for it."""
+    places: dict[int, nodes.Element] = {}
+
+    def outline(node: nodes.Element) -> Tag:
+        tag = make(
+            TAGS.get(type(node), "div"), class_=" ".join(node["classes"])
+        )
+        if isinstance(node, nodes.title):
+            tag.name = "h2" if type(node.parent) is nodes.section else "p"
+            tag["class"] = "admonition-title"
+        for child in node.children:
+            is_element = isinstance(child, nodes.Element)
+            tag.append(outline(child) if is_element else child.astext())  # type: ignore[arg-type]
+        places[id(tag)] = node
+        return tag
+
+    found = glossary.find_definition(
+        outline(_section(page, term.section)), term
+    )
+    return places[id(found)] if found else None
+
+
+def _first_line(place: nodes.Element) -> nodes.Element:
+    """Move from a heading, which TeX copies elsewhere, to the text below."""
+    if isinstance(place, nodes.title):
+        return next(place.parent.findall(nodes.paragraph))
+    return place
+
+
+def _mark_uses(section: nodes.section, name: str, terms: list[Term]) -> None:
+    title = key(section.children[0].astext())
+    own = [n for n in section.children if isinstance(n, nodes.paragraph)]
+    texts = [key(paragraph.astext()) for paragraph in own]
+    first = min(term.page for term in terms) if terms else ""
+    for term in terms:
+        names = [key(n) for n in term.names if len(n) > 2]
+        uses = [sum(map(text.count, names)) for text in texts]
+        # The first chapter's words are on every page, so need a heading too.
+        often = sum(uses) >= OFTEN and term.page != first
+        defines = name == term.page and make_id(term.section) in section["ids"]
+        if any(uses) and not defines and (often or key(term.name) in title):
+            own[next(i for i, n in enumerate(uses) if n)].insert(
+                0, entry(term.title)
+            )
