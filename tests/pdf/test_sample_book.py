@@ -116,6 +116,7 @@ def test_a_chapter_alone_keeps_its_numbers_and_runs_no_other(book):
         {
             "Now drag the\npoint.": '"drag" means nothing on paper',
             "Use *Run All*.": '"Run All" means nothing on paper',
+            '<span data-print="">$x$</span>': "loses maths inside a span",
             '<span data-print="x">Left open.': "This cannot be printed: <span",
             f"```python\nx = {'1' * 120}\n```": "Too wide to print: x = 111",
         },

@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 
 from browser import ask
 from hatmatrix.show.frames import TEXT_VARIABLE
+from refresh import METADATA
 
 pytestmark = pytest.mark.site
 
@@ -248,3 +249,19 @@ def test_an_appendix_that_lab_cannot_fill_says_where_to_go(visit):
     expect(links).to_have_count((ROOT / page).read_text().count("{csv-table}"))
     follow(links.first)
     expect(tab.locator(".jp-CSVViewer")).to_be_visible()
+
+
+def test_the_marks_for_print_do_not_show(visit, tmp_path):
+    source = (
+        '<span data-print="On paper.">Drag *it* to [the end](#end).</span> '
+        'Both $x$.<span data-print=" Only paper."></span>\n\n'
+        "% about the screen\n\n:::{div} hm-screen-only\nClick it.\n:::"
+    )
+    cells = [nbformat.v4.new_markdown_cell(source)]
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+    nbformat.write(notebook, tmp_path / "marks.ipynb")
+    cell = visit("marks.ipynb").locator(".jp-MarkdownOutput")
+    expect(cell.locator(".katex")).to_be_visible()
+    expect(cell.get_by_role("link", name="the end")).to_be_visible()
+    words = " ".join(cell.inner_text().split())
+    assert re.fullmatch(r"Drag it to the end\. Both [x ]+\. Click it\.", words)

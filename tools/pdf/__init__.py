@@ -73,6 +73,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("pdf_page", "", "")  # a page to typeset alone
     app.set_translator("latex", Writer)
     app.connect("config-inited", configure)
-    app.connect("doctree-resolved", rewrite, priority=400)  # before HTML is added
+    app.connect(
+        "doctree-resolved", rewrite, priority=400
+    )  # before HTML is added
     app.connect("build-finished", link_from_site)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

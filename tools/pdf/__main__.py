@@ -58,7 +58,7 @@ def main() -> None:
     if faults := typeset.run(book.with_suffix(".tex")):
         sys.exit("\n".join([*faults, f"See book.log and book.pdf in {folder}"]))
     if not page:
-        book = shutil.copy(book, site / offer.NAME)
+        book = Path(shutil.copy(book, site / offer.NAME))
         offer.link(site)
     print(f"wrote {book}")
 

@@ -72,7 +72,8 @@ def chapters(back: list[Entries]) -> list[nodes.Node]:
 def _question(box: nodes.Element, number: str, back: Entries) -> None:
     """Letter the options. exercise_pages.py has put HTML around each."""
     label = f"{back.name}:question-{number}"
-    asked, options, replies = [], [], []
+    asked, options = [], []
+    replies: list[Tex] = []
     for node in contents(box):
         if isinstance(node, nodes.inline):
             options.append(tex("\n\\item{}", node.children))

@@ -80,12 +80,12 @@ def _table(html: Tag) -> nodes.table:
         table += part
         covered: set[tuple[int, int]] = set()  # by a cell that spans several
         for down, line in enumerate(html.select(f"{part.tagname} tr")):
-            part += (row := nodes.row())
+            part.append(row := nodes.row())
             for cell in line.select("th, td"):
                 while (down, len(row)) in covered:
                     row += nodes.entry()
-                rows = range(int(str(cell.get("rowspan", 1))))
-                columns = range(int(str(cell.get("colspan", 1))))
+                rows = range(int(str(cell.get("rowspan", "1"))))
+                columns = range(int(str(cell.get("colspan", "1"))))
                 covered |= {
                     (down + i, len(row) + j) for i in rows for j in columns
                 }

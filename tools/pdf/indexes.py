@@ -13,7 +13,7 @@ from pages.markup import make
 from pdf.tex import Tex, anchor, put, tex
 
 OFTEN = 3  # uses in one section, which make it worth a reader's visit
-TAGS = {nodes.emphasis: "em", nodes.strong: "strong", nodes.paragraph: "p"}
+TAGS = {"emphasis": "em", "strong": "strong", "paragraph": "p"}
 
 
 def entry(words: str, *style: Tex) -> Tex:
@@ -48,12 +48,9 @@ def mark_names(page: nodes.Element) -> None:
     for signature in page.findall(addnodes.desc_signature):
         if "." not in (name := signature["fullname"]):
             code = [nodes.literal(name, name)]
-            signature.parent[-1].insert(
-                0,
-                tex(
-                    rf"\hmindex{{{name.lower().replace('_', ' ')} @", code, "}"
-                ),
-            )
+            order = name.lower().replace("_", " ")
+            mark = tex(rf"\hmindex{{{order} @", code, "}")
+            next(signature.parent.findall(nodes.paragraph)).insert(0, mark)
 
 
 def subject_index(terms: list[Term]) -> list[nodes.Node]:
@@ -81,14 +78,16 @@ def _definition(page: nodes.Element, term: Term) -> nodes.Element | None:
 
     def outline(node: nodes.Element) -> Tag:
         tag = make(
-            TAGS.get(type(node), "div"), class_=" ".join(node["classes"])
+            TAGS.get(node.tagname, "div"), class_=" ".join(node["classes"])
         )
         if isinstance(node, nodes.title):
             tag.name = "h2" if type(node.parent) is nodes.section else "p"
             tag["class"] = "admonition-title"
         for child in node.children:
-            is_element = isinstance(child, nodes.Element)
-            tag.append(outline(child) if is_element else child.astext())  # type: ignore[arg-type]
+            if isinstance(child, nodes.Element):
+                tag.append(outline(child))
+            else:
+                tag.append(child.astext())
         places[id(tag)] = node
         return tag
 

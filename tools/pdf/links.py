@@ -23,7 +23,7 @@ def rewrite(page: nodes.Element, name: str, printed: set[str]) -> None:
             continue
         label = f"{target}:{anchor or ':doc'}"
         if name == theorem_index.PAGE and link.parent.index(link) == 0:
-            link.parent += tex(rf"\hmleader{{{label}}}")
+            link.parent.append(tex(rf"\hmleader{{{label}}}"))
         after = _page_of(link, label) if anchor else ""
         if name == glossary.PAGE and link.get("term"):
             label = link["term"]

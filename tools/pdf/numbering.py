@@ -24,7 +24,8 @@ def number(page: nodes.Element, name: str, env: BuildEnvironment) -> None:
     # Sphinx counts neither of these, so this follows pages/numbering.py.
     hidden = {n for box in with_class(page, SPOILER) for n in box.findall()}
     for kind in nodes.figure, nodes.table:
-        shown = [n for n in page.findall(kind) if n not in hidden]
+        found = page.findall(nodes.Element)
+        shown = [n for n in found if isinstance(n, kind) and n not in hidden]
         for count, node in enumerate(shown, 1):
             node["tag"] = f"{chapter}.{count}"
             node["ids"].append(f"{node.tagname}-{chapter}-{count}")

@@ -46,7 +46,7 @@ def _rows(table: nodes.table, part: type[nodes.Element]) -> list[Row]:
 
 
 def _line(row: Row) -> Tex:
-    cells = []
+    cells: list[Tex] = []
     for entry in row:
         inside = [n for paragraph in entry.children for n in paragraph.children]
         if NUMBER.fullmatch(text := entry.astext()) and "-" in text:

@@ -35,6 +35,9 @@ def apply_marks(page: nodes.Element) -> None:
         if "</span>" in rest:  # or else refuse_html reports it
             words = inline(parse(caption_html(str(span["data-print"]))))
             end = start + rest.index("</span>") + 1
+            if any(isinstance(n, nodes.math) for n in parent[start:end]):
+                message = "JupyterLab loses maths inside a span. Move it out."
+                logger.warning(message, location=parent)
             parent[start:end] = [nodes.inline("", "", *words, for_print=True)]
             if not parent.astext().strip():
                 put(parent)

@@ -79,7 +79,7 @@ def explore(
         As for `figure`. The current values are added to the alt text.
     stills : list, optional
         The two or three frames for the printed book. Each is a value, or a
-        tuple of the arguments of `draw`, and a number selects the nearest
+        tuple of the arguments of ``draw``, and a number selects the nearest
         frame. The default is the opening frame and one or two far from it.
     """
     require_words(caption, alt)
