@@ -38,8 +38,8 @@ def test_the_numbers_are_those_of_the_site(built, texts):
 
 
 def test_a_page_opens_each_part(texts):
-    assert texts["1"] == squeeze("Part I Beginnings 1 First") + texts["1"][21:]
-    assert texts["1"].endswith(page_with(texts, "is defined here"))
+    assert re.fullmatch(r"PartIBeginnings1First\.+3", texts["1"])
+    assert page_with(texts, "is defined here") == "3"
 
 
 def test_paper_has_its_own_words_and_the_site_has_not(built, texts):

@@ -58,8 +58,6 @@ def rewrite(app: Sphinx, tree: nodes.document, root: str) -> None:
     figures.convert(Path(app.outdir))
     tree.extend(parts.bind(pages, app.env))
     tree.extend(answers.chapters(back))
-    if not app.config.pdf_page:
-        tree.extend(indexes.subject_index(terms))
 
 
 def link_from_site(app: Sphinx, error: Exception | None) -> None:

@@ -48,14 +48,16 @@ def convert(folder: Path) -> None:
 
 def _point_to(figure: nodes.figure, name: str) -> list[nodes.Node]:
     """Name a figure in the sentence before it, or else on a line of its own."""
-    link = rf"\hmlink{{{name}:{figure['ids'][-1]}}}{{Figure~{figure['tag']}}}"
+    label = f"{name}:{figure['ids'][-1]}"
+    link = rf"\hmlink{{{label}}}{{\mbox{{Figure {figure['tag']}}}}}"
     before = figure.previous_sibling()
-    if isinstance(before, nodes.paragraph):
+    while isinstance(before, nodes.paragraph | nodes.inline) and len(before):
         last = before.children[-1]
         if isinstance(last, nodes.Text) and last.endswith((".", "?", ":")):
             stop = last[-1].replace(":", ".")
             before[-1:] = [nodes.Text(last[:-1]), tex(f" ({link}){stop}")]
             return []
+        before = last
     return [tex(f"\n\\hmpointer{{{link}}}\n")]
 
 

@@ -19,7 +19,8 @@ TAGS = {"emphasis": "em", "strong": "strong", "paragraph": "p"}
 def entry(words: str, *style: Tex) -> Tex:
     """Send some words to the index, with the page on which they fall."""
     order = " ".join(re.findall(r"[a-z0-9]+", make_id(f"x {words}")[2:]))
-    shown = re.sub(r'[!@|"]', r'"\g<0>', words[0].upper() + words[1:])
+    capital = re.sub(r"^[a-z](?=\w)", lambda letter: letter[0].upper(), words)
+    shown = re.sub(r'[!@|"]', r'"\g<0>', capital)
     return tex(rf"\hmindex{{{order}@", [nodes.Text(shown), *style], "}")
 
 
@@ -35,6 +36,7 @@ def mark_terms(page: nodes.Element, name: str, terms: list[Term]) -> None:
         if name == glossary.PAGE:
             [*_, link] = _section(page, term.entry).findall(nodes.reference)
             link["term"] = f"{term.page}:{term.anchor}"
+            link.parent.extend(_other_names(term, terms))
     if page["tag"]:
         for section in page.findall(nodes.section):
             if isinstance(section.parent, nodes.section):
@@ -53,16 +55,13 @@ def mark_names(page: nodes.Element) -> None:
             next(signature.parent.findall(nodes.paragraph)).insert(0, mark)
 
 
-def subject_index(terms: list[Term]) -> list[nodes.Node]:
-    """Lead from each other name of a term to the term, and print the index."""
-    taken = {key(term.name) for term in terms}
-    others = [
+def _other_names(term: Term, terms: list[Term]) -> list[Tex]:
+    taken = {key(other.name) for other in terms}
+    return [
         entry(name, tex("|see{", [nodes.Text(term.name)], "}"))
-        for term in terms
         for name in term.names
         if key(name) not in taken
     ]
-    return [*others, tex("\n\\printindex\n")]
 
 
 def _section(page: nodes.Element, slug: str) -> nodes.Element:
@@ -112,8 +111,10 @@ def _mark_uses(section: nodes.section, name: str, terms: list[Term]) -> None:
     for term in terms:
         names = [key(n) for n in term.names if len(n) > 2]
         uses = [sum(map(text.count, names)) for text in texts]
-        # The first chapter's words are on every page, so need a heading too.
-        often = sum(uses) >= OFTEN and term.page != first
+        # Short words, and the first chapter's, are everywhere. They count
+        # only under a heading that names them.
+        rare = len(term.name) >= glossary.LONG_ENOUGH or term.name.isupper()
+        often = sum(uses) >= OFTEN and rare and term.page != first
         defines = name == term.page and make_id(term.section) in section["ids"]
         if any(uses) and not defines and (often or key(term.name) in title):
             own[next(i for i, n in enumerate(uses) if n)].insert(

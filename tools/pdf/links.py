@@ -24,7 +24,7 @@ def rewrite(page: nodes.Element, name: str, printed: set[str]) -> None:
         label = f"{target}:{anchor or ':doc'}"
         if name == theorem_index.PAGE and link.parent.index(link) == 0:
             link.parent.append(tex(rf"\hmleader{{{label}}}"))
-        after = _page_of(link, label) if anchor else ""
+        after = _page_of(link, label) if anchor or "appendix" in target else ""
         if name == glossary.PAGE and link.get("term"):
             label = link["term"]
             after = rf", \hmpage{{{label}}}"
@@ -33,7 +33,10 @@ def rewrite(page: nodes.Element, name: str, printed: set[str]) -> None:
 
 def _page_of(link: nodes.reference, label: str) -> str:
     """Give the page, unless the link's own words are enough to find it by."""
-    numbered = re.fullmatch(r"([A-Za-z]+\s)?[\d.]+", link.astext())
+    # A bare number in a table, as in the notation, is there to be looked up.
+    in_table = isinstance(link.parent.parent, nodes.entry)
+    shape = r"[A-Za-z]+\s[\d.]+" if in_table else r"([A-Za-z]+\s)?[\d.]+"
+    numbered = re.fullmatch(shape, link.astext())
     if numbered or any(link.findall(nodes.literal)):
         return ""
     return rf" (\hmpage{{{label}}})"
