@@ -14,6 +14,8 @@ SHAPES = {
     "households": (801, 8),
     "stores": (83, 12),
     "gasoline": (60, 402),
+    "galton": (928, 2),
+    "training": (874, 9),
 }
 
 
@@ -54,3 +56,17 @@ def test_gasoline_gives_the_fit_in_the_manual_of_its_package():
     fits = [PLSRegression(m, scale=False).fit(X, y) for m in (1, 2, 3, 10)]
     explained = [round(100 * fit.score(X, y), 2) for fit in fits]
     assert explained == [29.39, 96.85, 97.89, 99.39]
+
+
+def test_galton_gives_the_known_slope():
+    heights = hm.datasets.galton()
+    slope, _ = np.polyfit(heights["parent"], heights["child"], 1)
+    assert round(slope, 3) == 0.646
+
+
+def test_training_gives_the_published_differences():
+    groups = hm.datasets.training().groupby("group")["earnings78"]
+    sizes, means = groups.size().to_dict(), groups.mean()
+    assert sizes == {"trained": 185, "control": 260, "survey": 429}
+    assert round(means["trained"] - means["control"]) == 1794
+    assert round(means["trained"] - means["survey"]) == -635

@@ -33,6 +33,18 @@ def unpack_debian(package: str, folder: Path) -> Path:
     return folder / package
 
 
+def r_table(package: str, name: str, folder: Path) -> pd.DataFrame:
+    """Take a data frame from Debian's copy of an R package."""
+    root = unpack_debian(f"r-cran-{package.lower()}", folder)
+    unpack = (
+        f"data({name}, package = '{package}', lib.loc = commandArgs(TRUE)); "
+        f"write.csv({name}, 'table.csv', row.names = FALSE)"
+    )
+    library = root / "usr/lib/R/site-library"
+    subprocess.run(["Rscript", "-e", unpack, library], cwd=folder, check=True)
+    return pd.read_csv(folder / "table.csv")
+
+
 def prostate(folder: Path) -> pd.DataFrame:
     """Take the prostate data from lasso2, mend its typo and mark the split."""
     (file,) = unpack_debian("r-cran-lasso2", folder).rglob("Prostate.rda")
@@ -93,23 +105,48 @@ def stores(folder: Path) -> pd.DataFrame:
 
 def gasoline(folder: Path) -> pd.DataFrame:
     """Give each sample's spectrum, a column to a wavelength, and its octane."""
-    library = unpack_debian("r-cran-pls", folder) / "usr/lib/R/site-library"
-    unpack = (
-        "data(gasoline, package = 'pls', lib.loc = commandArgs(TRUE)); "
-        "write.csv(with(gasoline, cbind(NIR, octane)), 'nir.csv')"
-    )
-    subprocess.run(["Rscript", "-e", unpack, library], cwd=folder, check=True)
-    samples = pd.read_csv(folder / "nir.csv", index_col=0)
-    # "900 nm" becomes nm900, which a formula can name without quotes.
+    samples = r_table("pls", "gasoline", folder)
+    # "NIR.900 nm" becomes nm900, which a formula can name without quotes.
     samples.columns = samples.columns.str.replace(
-        r"(\d+) nm", r"nm\1", regex=True
+        r"NIR\.(\d+) nm", r"nm\1", regex=True
     )
-    return samples
+    return samples[[*samples.columns.drop("octane"), "octane"]]
+
+
+def galton(folder: Path) -> pd.DataFrame:
+    """Take Galton's heights from psychTools."""
+    return r_table("psychTools", "galton", folder)
+
+
+def training(folder: Path) -> pd.DataFrame:
+    """Stack the experiment's two groups, and the men from the survey."""
+    experiment = r_table("Matching", "lalonde", folder)
+    experiment["group"] = np.where(experiment["treat"], "trained", "control")
+    experiment["race"] = np.select(
+        [experiment["black"] == 1, experiment["hisp"] == 1],
+        ["black", "hispanic"],
+        "other",
+    )
+    survey = r_table("MatchIt", "lalonde", folder).query("treat == 0")
+    survey = survey.assign(group="survey", nodegr=survey["nodegree"])
+    survey = survey.replace({"hispan": "hispanic", "white": "other"})
+    names = {
+        "group": "group",
+        "age": "age",
+        "educ": "education",
+        "race": "race",
+        "married": "married",
+        "nodegr": "no_degree",
+        **{f"re{year}": f"earnings{year}" for year in (74, 75, 78)},
+    }
+    men = pd.concat([experiment, survey])
+    return men[list(names)].rename(columns=names)
 
 
 def main() -> None:
     """Write every file."""
     builds = [prostate, diabetes, longley, households, stores, gasoline]
+    builds += [galton, training]
     with TemporaryDirectory() as folder:
         for build in builds:
             file = DATA / f"{build.__name__}.csv"

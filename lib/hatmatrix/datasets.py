@@ -59,6 +59,16 @@ def gasoline() -> pd.DataFrame:
     return _read("gasoline")
 
 
+def galton() -> pd.DataFrame:
+    """Load the heights of 928 adults and their parents, from Galton (1886)."""
+    return _read("galton")
+
+
+def training() -> pd.DataFrame:
+    """Load 445 men from a job-training experiment, and 429 from a survey."""
+    return _read("training")
+
+
 def _read(name: str) -> pd.DataFrame:
     with files("hatmatrix.data").joinpath(f"{name}.csv").open("rb") as file:
         return pd.read_csv(file)
