@@ -13,7 +13,7 @@ export OPENBLAS_NUM_THREADS := 1
 test refresh: export HATMATRIX_TEXT_ONLY := 1
 
 .DEFAULT_GOAL := book
-.PHONY: book pdf test test-site lint lab bench refresh sheets lock clean
+.PHONY: teach mark book pdf test test-site lint lab bench refresh sheets lock clean
 
 # Only notebooks whose code has changed are run. But --all reads every page
 # afresh, or Sphinx would forget the warnings of those that it had seen before.
@@ -37,6 +37,17 @@ lint: $(READY)
 lab: $(READY)
 	$(BIN)/jupyter lab chapters/index.ipynb --ServerApp.root_dir=.
 
+# make teach SEED=... CLASS=class.csv, or a specimen set without them.
+# make mark KEYS=keys-3.json FORECASTS=folder, or marking sheets without that.
+# The values go by the environment, so that no character in them is special.
+teach mark: export GIVEN_SEED := $(value SEED)
+teach mark: export GIVEN_CLASS := $(value CLASS)
+teach mark: export GIVEN_KEYS := $(value KEYS)
+teach mark: export GIVEN_FORECASTS := $(value FORECASTS)
+teach mark: $(READY)
+	@PYTHONPATH=tools $(BIN)/python -m teach $@ --seed="$$GIVEN_SEED" \
+		--class-list="$$GIVEN_CLASS" --keys="$$GIVEN_KEYS" --forecasts="$$GIVEN_FORECASTS"
+
 # make bench ARGS="lasso --shape 1000 100", or every job without ARGS.
 bench: $(READY)
 	PYTHONPATH=tools $(BIN)/python -m bench $(ARGS)
@@ -54,8 +65,9 @@ lock: $(BIN)/uv
 	$(BIN)/uv export --quiet --no-default-groups --group lab --no-hashes \
 		--no-annotate --no-header --output-file .binder/requirements.txt
 
+# A teacher's keys are not something to lose by tidying.
 clean:
-	rm -rf _build
+	rm -rf $(filter-out _build/teach,$(wildcard _build/* _build/.[!.]*))
 
 # The accessibility checker. PyPI's copies of it are older than npm's.
 $(AXE): | $(READY)

@@ -1,0 +1,1 @@
+"""A right analysis of each project, and what its marking sheet says."""
