@@ -27,6 +27,7 @@ from .models.fit import Fit
 from .models.lasso import lasso, lasso_knots, threshold
 from .models.ols import AliasWarning, ols, orthonormal_basis, project, projector
 from .models.ridge import ridge
+from .models.selection import lasso_intervals
 from .models.subsets import backward, best_subset, forward, stagewise, stepwise
 from .tables.files import read_table, write_table
 
@@ -34,9 +35,9 @@ __all__ = [
     "AliasWarning", "CrossValidation", "FTest", "Fit", "Model", "Path", "anova",
     "backward", "bayesian_lasso", "best_subset", "cooks_distance", "criteria",
     "cross_validate", "datasets", "elastic_net", "f_test", "fold_labels",
-    "forward", "gaussian_posterior", "lasso", "lasso_knots", "leverage", "ols",
-    "orthonormal_basis", "pcr", "pls", "prepare", "project", "projector",
-    "projects", "read_table", "ridge", "ridge_scores", "robust_table",
-    "stagewise", "stepwise", "studentized_residuals", "threshold", "vif",
-    "wmape", "write_table",
+    "forward", "gaussian_posterior", "lasso", "lasso_intervals", "lasso_knots",
+    "leverage", "ols", "orthonormal_basis", "pcr", "pls", "prepare", "project",
+    "projector", "projects", "read_table", "ridge", "ridge_scores",
+    "robust_table", "stagewise", "stepwise", "studentized_residuals",
+    "threshold", "vif", "wmape", "write_table",
 ]  # fmt: skip
