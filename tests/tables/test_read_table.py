@@ -298,3 +298,11 @@ def test_a_file_without_headings_is_refused(tmp_path):
     (file := tmp_path / "a.csv").write_text("1 5\n2 5\n3 25\n")
     with pytest.raises(ValueError, match="a row of headings"):
         hm.read_table(file, sep=r"\s+")
+
+
+@pytest.mark.parametrize("values", [[1.5, 2.5], ["ash", "oak"]])
+def test_one_column_saved_with_its_row_labels_keeps_its_heading(
+    tmp_path, values
+):
+    pd.DataFrame({"tree": values}).to_csv(file := tmp_path / "trees.csv")
+    assert hm.read_table(file)["tree"].tolist() == values

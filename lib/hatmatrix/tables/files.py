@@ -91,7 +91,8 @@ def _read_cells(path: Path, options: Any) -> tuple[pd.DataFrame, str | None]:
 def _find_headings(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Pass over titles, to the first row that is more than half full."""
     grid, counts = grid.dropna(axis=1, how="all"), grid.count(axis=1)
-    rows = grid.index[(counts > counts.max() / 2).cummax() & (counts > 0)]
+    is_full = (counts > counts.max() / 2) | grid.iloc[:, 1:].notna().all(axis=1)
+    rows = grid.index[is_full.cummax() & (counts > 0)]
     top = grid.loc[rows[0]] if len(rows) else pd.Series()
     if len(rows) < 2 or pd.to_numeric(top, "coerce").notna().all():
         raise ValueError("The file needs a row of headings, and rows of data.")
