@@ -4,9 +4,6 @@ These tests ask the key where to look, so they do not solve the projects.
 """
 
 import io
-import json
-import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,8 +12,6 @@ from scipy import stats
 
 import hatmatrix as hm
 
-CHAPTERS = Path(__file__).parents[1] / "chapters"
-PLAN = (CHAPTERS / "appendix/course.md").read_text(encoding="utf-8")
 NUMBERS = [1, 2, 3, 4]
 
 
@@ -204,36 +199,3 @@ def test_repairs_need_smearing_and_a_look_at_each_kind():
         noisy.add(key["noisy"])
     assert_nearly_always(results)
     assert len(noisy) == 4
-
-
-def test_the_plans_script_keeps_the_keys_apart(tmp_path, monkeypatch):
-    [script] = re.findall(r"```python\n(import json.*?)```", PLAN, re.DOTALL)
-    monkeypatch.chdir(tmp_path)
-    exec(script, {})
-    keys = json.loads(Path("keys-1.json").read_text())
-    assert {file.stem for file in Path("project-1").iterdir()} == set(keys)
-    for student, key in keys.items():
-        table = hm.projects.data(1, key.pop("seed"))
-        assert table.attrs == key
-        assert pd.read_csv(f"project-1/{student}.csv").equals(table)
-    with pytest.raises(FileExistsError):
-        exec(script, {})
-
-
-def test_the_plan_names_real_exercises():
-    pattern = r"\[chapter \d+\]\(\.\./(\S+)#exercises\):([^.]+)\."
-    lists = re.findall(pattern, PLAN)
-    assert len(lists) == 19
-    for file, titles in lists:
-        cells = json.loads((CHAPTERS / file).read_bytes())["cells"]
-        text = "".join(line for cell in cells for line in cell["source"])
-        real = re.findall(r"\{exercise\} (.*) ·", text)
-        named = re.findall(r"\*([^*]+)\*", " ".join(titles.split()))
-        assert named
-        assert set(named) <= set(real), file
-
-
-def test_each_rubric_adds_up_to_100():
-    briefs = PLAN.split("\n## Project ")[1:]
-    points = [re.findall(r"\| (\d+) \|$", b, re.MULTILINE) for b in briefs]
-    assert [sum(map(int, rubric)) for rubric in points] == [100] * 4

@@ -13,7 +13,7 @@ from teach.problems import sections
 CHAPTERS = Path(__file__).parents[2] / "chapters"
 QUESTION = re.compile(r"^:class: quick-question\n(.*?)^::::$", re.M | re.S)
 OPTION = re.compile(r"^:::\{dropdown\} ([^\n]*)\n(.*?)^:::$", re.M | re.S)
-LINK = re.compile(r"\[([^\[\]]+)\]\([\w/-]*(?:\.ipynb|\.md|#)[^)]*\)")
+LINK = re.compile(r"\[([^\[\]]+)\]\([\w./-]*(?:\.ipynb|\.md|#)[^)]*\)")
 MARKS, MINUTES = 2, 2
 
 
