@@ -5,6 +5,8 @@ from docutils import nodes
 from exercise_pages import with_class
 from pdf.tex import anchor, environment, group, put, tex
 
+SHORT = 400  # characters. A shorter box is kept on one page.
+
 
 def contents(box: nodes.Element) -> list[nodes.Node]:
     """List what follows the title, without the section that may wrap it."""
@@ -26,7 +28,11 @@ def place(page: nodes.Element, name: str) -> None:
         if "quick-question" not in box["classes"]:
             kind = "hmpitfall" if "warning" in box["classes"] else "hmaside"
             title = group(box.children[0].children)
-            put(box, environment(kind, title, *contents(box)))
+            put(box, environment(kind, _breaks(box), title, *contents(box)))
+
+
+def _breaks(box: nodes.Element) -> nodes.Node:
+    return tex("{unbreakable}" if len(box.astext()) < SHORT else "{breakable}")
 
 
 def _theorem(box: nodes.Element, name: str) -> None:
@@ -36,7 +42,8 @@ def _theorem(box: nodes.Element, name: str) -> None:
         nodes.Text(f"{box['realtype'].title()} {number}".strip()),
     ]
     title = group(box.children[0].children)
-    put(box, environment("hmtheorem", group(heading), title, *contents(box)))
+    arguments = _breaks(box), group(heading), title
+    put(box, environment("hmtheorem", *arguments, *contents(box)))
 
 
 def _proof(box: nodes.Element) -> None:
