@@ -43,7 +43,8 @@ def test_a_page_opens_each_part(texts):
 
 
 def test_paper_has_its_own_words_and_the_site_has_not(built, texts):
-    text = texts[page_with(texts, "Both media keep this. Only paper has this.")]
+    words = "Both media keep this. Only paper has this (Figure 2.1)."
+    text = texts[page_with(texts, words)]
     assert "Comparetheframes" in text
     assert not re.search("Drag|Click|drawingcode", "".join(texts.values()))
     page = printed.parse((built.site / f"{SECOND}.html").read_text("utf-8"))
