@@ -13,6 +13,7 @@ from pdf.tex import Tex, anchor, environment, group, put, tex
 SIZES = [("small", 88), ("footnotesize", 99), ("scriptsize", 113)]
 GAP = 2.2  # letters between columns
 LONG = 12  # lines, beyond which a table may run over a page
+MANY = 5  # columns, beyond which the smallest type beats wrapped rows
 NUMBER = re.compile(r"[-+−<]?[\d,.]+(e[-+]?\d+)?[%+]?|-?inf|NaN|[–—]?")
 UNSEEN = re.compile(r"\\(math\w\w|text|operatorname|hat|bar|tilde)|[{}_^ ]")
 
@@ -93,7 +94,7 @@ def _layout(head: list[Row], body: list[Row]) -> tuple[str, str, int]:
         max(word, _longest(column[len(head) :]))
         for word, column in zip(least, columns, strict=True)
     ]
-    if sum(whole) + gaps <= SIZES[-1][1]:
+    if sum(whole) + gaps <= SIZES[2 if len(columns) > MANY else 1][1]:
         least = whole
     fitting = (s for s in SIZES if sum(least) + gaps <= s[1])
     size, room = next(fitting, SIZES[-1])
