@@ -107,6 +107,7 @@ def _mark_uses(section: nodes.section, name: str, terms: list[Term]) -> None:
     title = key(section.children[0].astext())
     own = [n for n in section.children if isinstance(n, nodes.paragraph)]
     texts = [key(paragraph.astext()) for paragraph in own]
+    anchors = section["ids"] + section.parent["ids"]
     first = min(term.page for term in terms) if terms else ""
     for term in terms:
         names = [key(n) for n in term.names if len(n) > 2]
@@ -115,7 +116,7 @@ def _mark_uses(section: nodes.section, name: str, terms: list[Term]) -> None:
         # only under a heading that names them.
         rare = len(term.name) >= glossary.LONG_ENOUGH or term.name.isupper()
         often = sum(uses) >= OFTEN and rare and term.page != first
-        defines = name == term.page and make_id(term.section) in section["ids"]
+        defines = name == term.page and make_id(term.section) in anchors
         if any(uses) and not defines and (often or key(term.name) in title):
             own[next(i for i, n in enumerate(uses) if n)].insert(
                 0, entry(term.title)
