@@ -28,6 +28,7 @@ sphinx:
     book_site: tools/
     exercise_pages: tools/
     pages: tools/
+    slides: tools/
     theorem_index: tools/
   recursive_update: true
   config:

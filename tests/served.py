@@ -11,7 +11,9 @@ SITE = ROOT / "_build/html"
 AXE_SCRIPT = ROOT / ".venv/node_modules/axe-core/axe.min.js"  # see the Makefile
 BUILT = (page.relative_to(SITE).as_posix() for page in SITE.rglob("*.html"))
 # The top index.html only redirects, and _static holds the theme's templates.
-PAGES = sorted(p for p in BUILT if p != "index.html" and p[0] != "_")
+# The decks in slides/ have tests of their own.
+NOT_PAGES = ("index.html", "_", "slides/")
+PAGES = sorted(p for p in BUILT if not p.startswith(NOT_PAGES))
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
 
 

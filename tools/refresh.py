@@ -48,7 +48,11 @@ def notebooks() -> list[Path]:
 
 def tidy(notebook: NotebookNode) -> NotebookNode:
     """Keep only what is worth committing, and the same on every machine."""
+    marks = notebook.metadata.get("slides")
     notebook.metadata = nbformat.from_dict(METADATA)
+    if marks:  # jupytext would drop them, unless it is told
+        keep = {"notebook_metadata_filter": "slides"}
+        notebook.metadata.update(slides=marks, jupytext=keep)
     notebook.nbformat_minor = 5
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
