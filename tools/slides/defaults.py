@@ -15,10 +15,9 @@ LEANS = re.compile(
     r"|Both|Each|Hence|Thus|Therefore|There|Otherwise|His|He|She|Which"
     r"|We call|The (first|second|last|same|result))\b"
 )
-DEFINES = re.compile(
-    r'id="term-'  # the glossary leads here
-    r"|\b(called|call|is) (\w+ ){0,3}<em>|\b(Let|[Ww]rite) <span"
-)
+# The book puts a new term in italics, where a title would have a capital.
+DEFINES = re.compile(r'id="term-|<em>[a-z]|\b(Let|[Ww]rite)\s<span')
+EXAMPLE = re.compile(r"\bby hand\b|^Try it\b")
 NAMED = re.compile(r"\$([A-Za-z]|\\[a-z]+) = (?![-\d.,(\s]+[)$\\])")
 
 
@@ -65,11 +64,9 @@ def wanted(piece: Piece, after: Piece) -> list[Piece]:
     if piece.kind == "sentence":
         if '<div class="math' in piece.html:
             return lead_up(piece, ENOUGH)
-        if DEFINES.search(piece.html):
+        if DEFINES.search(piece.html) or after.kind == "table":
             return lead_up(piece)
-        if after.kind == "table":
-            return lead_up(piece)
-        if "by hand" in piece.text and after in piece.paragraph:
+        if EXAMPLE.search(piece.text) and after.kind != "code":
             return piece.paragraph[piece.paragraph.index(piece) :]
         listed = piece.html.startswith(("<ol", "<ul"))
         return [piece] if listed or "summary" in piece.sections else []
@@ -103,7 +100,7 @@ def set_vote(before: Piece, explorer: Piece) -> None:
     """Let the page's own question be the vote, if it asks one."""
     questions = list(filter(is_question, before.paragraph))
     if before.kind == "question":
-        explorer.vote = []
+        explorer.vote = before.vote
     elif questions:
         asked = "".join(p.html for p in lead_up(questions[-1], ENOUGH))
         explorer.vote = votes.ballot(asked, [])
@@ -118,6 +115,10 @@ def choose(pieces: list[Piece]) -> None:
         if piece.kind == "explorer":
             set_vote(before, piece)
     show(notation(pieces))
+    # Such a question is put first as a vote, and answered after the explorer.
+    for i, (piece, after) in enumerate(pairwise(pieces.copy())):
+        if (piece.kind, after.kind) == ("question", "explorer"):
+            pieces[i : i + 2] = after, piece
 
 
 def postponed(pieces: list[Piece]) -> set[str]:

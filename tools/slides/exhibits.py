@@ -8,8 +8,8 @@ from copy import copy
 from bs4 import Tag
 
 # What a slide holds, at the sizes in static/deck.css.
-MOST_LINES, MOST_ROWS = 21, 13
-WIDE = 1.7  # a picture of narrower shape has its caption at the side
+MOST_LINES, MOST_ROWS, MOST_PIXELS = 21, 13, 596
+WIDE, TALL = 1.7, 1.26  # a picture's width over its height
 DEFINITION = re.compile(r'\n\n+(?= *<span class="k">(?:def|class)<)')
 
 
@@ -22,11 +22,20 @@ def evenly(parts: Sequence[str], most: int) -> list[Sequence[str]]:
 def figure(element: Tag) -> list[str]:
     """Tell the style sheet a picture's shape, so that it fills the slide."""
     image = element.select("img", limit=1)[0]
-    shape = int(str(image["width"])) / int(str(image["height"]))
+    width, height = int(str(image["width"])), int(str(image["height"]))
+    shape = width / height
     element["style"] = f"--shape: {shape:.4f}"
-    element["data-caption"] = "below" if shape >= WIDE else "beside"
+    element["data-shape"] = (
+        "wide" if shape >= WIDE else "tall" if shape <= TALL else "middling"
+    )
     element["data-prevent-swipe"] = ""
-    return [str(element)]
+    if height <= MOST_PIXELS or element.form:
+        return [str(element)]
+    parts = []  # sooner than shrink, it shows its top and then its bottom
+    for part in ["top", "bottom"]:
+        element["data-part"] = part
+        parts.append(str(element))
+    return parts
 
 
 def table(element: Tag) -> list[str]:

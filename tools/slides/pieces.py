@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import unescape
-from itertools import groupby
+from itertools import accumulate, chain, groupby
 
 from bs4 import Tag
 
@@ -12,6 +12,7 @@ from slides import exhibits, votes
 from slides.sentences import is_formula, paragraphs
 
 NOT_LECTURED = {"exercises", "notes-and-sources"}
+LONG_ASIDE = 150  # words, after which only its first two paragraphs are boxed
 AS_TYPED = str.maketrans("‘’“”\xa0", "''\"\" ")
 CELL_PARTS = """.cell_input, figure, table, .hm-report p,
     .cell_output .highlight"""
@@ -27,7 +28,8 @@ class Piece:
     title: str = ""  # HTML, of a box or of what a proof proves
     paragraph: list["Piece"] = field(default_factory=list, repr=False)
     sections: tuple[str, ...] = ()  # the anchors of those that it lies in
-    vote: list[str] = field(default_factory=list)  # before an explorer
+    vote: list[str] = field(default_factory=list)  # to go before an explorer
+    starts: set[int] = field(default_factory=set)  # steps that open a paragraph
     shown: bool = False
 
     def __post_init__(self) -> None:
@@ -79,25 +81,36 @@ def read_cell(cell: Tag) -> Iterator[Piece]:
             yield Piece("code", exhibits.code(part, "code"))
 
 
-def read_box(box: Tag) -> Piece:
-    """Make a piece of a theorem, a definition or an aside."""
-    title, *blocks = children(box)
+def boxed(kind: str, blocks: list[Tag], label: str, title: str) -> Piece:
+    """Make one piece of some paragraphs, with a step for each sentence."""
+    found = paragraphs(blocks)
+    piece = Piece(kind, list(chain(*found)), label, title)
+    piece.starts = set(accumulate(map(len, found), initial=0))
+    return piece
+
+
+def read_box(box: Tag) -> list[Piece]:
+    """Make a piece of a theorem, a definition or the opening of an aside."""
+    heading, *blocks = children(box)
     classes = box.get_attribute_list("class")
+    label, title = str(box.get("id", "")), heading.decode_contents()
     if "proof" in classes:
-        blocks = children(blocks[0])
-    kind = "theorem" if "proof" in classes else "aside"
-    if {"definition", "algorithm"}.intersection(classes):
-        kind = "definition"
-    steps = [step for sentences in paragraphs(blocks) for step in sentences]
-    return Piece(kind, steps, str(box.get("id", "")), title.decode_contents())
+        defines = {"definition", "algorithm"}.intersection(classes)
+        kind = "definition" if defines else "theorem"
+        return [boxed(kind, children(blocks[0]), label, title)]
+    cut = len(blocks) if len(box.get_text().split()) <= LONG_ASIDE else 2
+    return [
+        boxed("aside", blocks[:cut], label, title),
+        *read_prose(blocks[cut:]),
+    ]
 
 
 def read_proof(proof: Tag) -> Piece:
-    """Make a piece of a proof, with a step for each sentence."""
-    steps = [s for found in paragraphs(children(proof)[1:]) for s in found]
+    """Make a piece of a proof, which is named after what it proves."""
     claim = proof.find_all_previous("div", class_="proof", limit=1)[0]
     name = claim.select(".caption-number")[0].get_text().strip()
-    return Piece("proof", steps, f"proof-{claim['id']}", f"Proof of {name}")
+    label, title = f"proof-{claim['id']}", f"Proof of {name}"
+    return boxed("proof", children(proof)[1:], label, title)
 
 
 def read_block(block: Tag) -> Iterator[Piece]:
@@ -110,11 +123,12 @@ def read_block(block: Tag) -> Iterator[Piece]:
     elif "hm-proof" in classes:
         yield read_proof(block)
     elif "quick-question" in classes:
-        yield Piece("question", votes.quick_question(block))
+        unanswered = votes.quick_question(block, answer=False)
+        yield Piece("question", votes.quick_question(block), vote=unanswered)
     elif {"exercise", "hm-spoiler", "hm-answer"}.intersection(classes):
         return
     elif "admonition" in classes:
-        yield read_box(block)
+        yield from read_box(block)
     elif block.table:
         yield Piece("table", exhibits.table(block.table))
     elif block.pre:

@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 from slides.defaults import is_question
 from slides.pieces import Piece
 
-BOXES = {"theorem", "definition", "aside"}
+CLASSES = {
+    "theorem": ["hm-box"],
+    "definition": ["hm-box", "hm-box-definition"],
+    "aside": ["hm-box", "hm-box-aside"],
+    "proof": ["hm-reason", "hm-waits"],
+}
+RESULTS = {"table", "output"}
 ALONE = {"figure": "figure", "explorer": "figure", "question": "vote"}
 UNSPOKEN = {"figure", "explorer", "question", "listing", "code", "table"}
 
@@ -15,12 +21,13 @@ class Step:
     """What appears at once, and what the lecturer then says."""
 
     html: str
-    classes: str = ""
+    classes: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         notes = f"<template>{''.join(self.notes)}</template>"
-        return f'<div class="hm-step {self.classes}">{self.html}{notes}</div>'
+        classes = " ".join(["hm-step", *self.classes])
+        return f'<div class="{classes}">{self.html}{notes}</div>'
 
 
 @dataclass
@@ -38,24 +45,28 @@ class Topic:
 
 
 def steps_of(piece: Piece, last: Piece) -> list[Step]:
-    """Give a piece's steps. `hm-waits` keeps one back until the next click."""
-    if piece.kind in BOXES:
-        box = f"hm-box hm-box-{piece.kind}"
-        first, *rest = piece.steps
-        title = f"<h4>{piece.title}</h4>"
-        return [Step(html, box) for html in [title + first, *rest]]
-    if piece.kind == "proof":
-        steps = [Step(html, "hm-reason hm-waits") for html in piece.steps]
+    """Give a piece's steps, with the classes that static/pour.js reads.
+
+    `hm-waits` keeps a step back until the next click, and `hm-follows` keeps it
+    on the slide of the one before, if it can.
+    """
+    steps = [Step(html) for html in piece.steps]
+    if piece.title:
         steps[0].html = f"<h4>{piece.title}</h4>{steps[0].html}"
-        steps[-1].classes += " hm-qed"
+        for i, step in enumerate(steps):
+            step.classes += [] if i in piece.starts else ["hm-follows"]
+            step.classes += CLASSES[piece.kind]
+        steps[-1].classes += ["hm-qed"] if piece.kind == "proof" else []
         return steps
-    answers = is_question(last) and not is_question(piece)
-    classes = "hm-waits" if answers or "summary" in piece.sections else ""
-    if is_question(piece):
-        classes += " hm-asks"
-    if piece in last.paragraph:
-        classes += " hm-follows"
-    return [Step(html, classes) for html in piece.steps]
+    sums_up = "summary" in piece.sections
+    applies = {
+        "hm-asks": is_question(piece),
+        "hm-point": sums_up and piece.kind == "sentence",
+        "hm-waits": sums_up or (is_question(last) and not is_question(piece)),
+        "hm-follows": piece in last.paragraph or piece.kind in RESULTS,
+    }
+    steps[0].classes += [name for name in applies if applies[name]]
+    return steps
 
 
 def group(pieces: list[Piece], credit: str) -> list[Topic]:
@@ -76,10 +87,10 @@ def group(pieces: list[Piece], credit: str) -> list[Topic]:
                 topics[-1].steps[-1].notes.append(note + piece.html)
         else:
             heading = headings[piece.sections[-1]]
-            if piece.vote:
+            if piece.kind == "explorer":
                 steps = [Step(html) for html in piece.vote]
                 topics.append(Topic("vote", heading, steps))
-            kind = "claim" if piece.kind in BOXES | {"proof"} else "prose"
+            kind = "claim" if piece.kind in CLASSES else "prose"
             kind = ALONE.get(piece.kind, kind)
             joins = kind == "prose" or piece.label == f"proof-{last.label}"
             same = (topics[-1].kind, topics[-1].heading) == (kind, heading)

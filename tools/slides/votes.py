@@ -18,7 +18,7 @@ def ballot(question: str, options: list[str]) -> list[str]:
     return [f'<div class="hm-ask">{question}</div>{rows}']
 
 
-def quick_question(box: Tag) -> list[str]:
+def quick_question(box: Tag, answer: bool = True) -> list[str]:
     """Make a vote of a quick question."""
     _, *blocks = box.find_all(recursive=False)
     question = "".join(str(b) for b in blocks if b.name != "details")
@@ -30,7 +30,7 @@ def quick_question(box: Tag) -> list[str]:
             f"{fold.select('.hm-spoiler')[0].decode_contents()}</div>"
         )
         words = fold.select("summary")[0].decode_contents()
-        options.append(option(words, feedback))
+        options.append(option(words, feedback if answer else ""))
     return ballot(question, options)
 
 

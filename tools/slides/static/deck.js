@@ -16,6 +16,18 @@
     if (target.closest?.(".hm-explorer") && !/^(Arrow|Tab|Shift)/.test(key)) target.blur();
   }, { capture: true });
 
+  // A proof cites formulas from earlier slides. Pointing at a number shows one.
+  addEventListener("pointerover", ({ target, clientY }) => {
+    document.querySelector(".hm-recalled")?.remove();
+    const link = target.closest?.('a[href*="#equation-"]');
+    const formula = link && document.getElementById(link.hash.slice(1));
+    if (!formula) return;
+    const box = document.createElement("div");
+    box.className = `hm-step hm-recalled ${clientY < innerHeight / 2 ? "hm-low" : ""}`;
+    box.append(formula.cloneNode(true));
+    Reveal.getCurrentSlide().append(box);
+  });
+
   const topics = document.getElementById("topics");
   await typeset(topics);
   // It takes three frames to ask for the fonts, and to fit the wide formulas.

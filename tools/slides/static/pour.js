@@ -2,22 +2,20 @@
 window.pour = (() => {
   const sum = (steps) => steps.reduce((total, step) => total + step.height, 0);
 
-  // Fills each slide in turn.
-  function fill(steps, room) {
-    const slides = [[]];
-    for (const step of steps) {
-      if (sum(slides.at(-1)) + step.height > room && slides.at(-1).length) slides.push([]);
-      slides.at(-1).push(step);
-    }
-    return slides;
-  }
-
-  // Uses the fewest slides, and fills them evenly, so that no line is stranded.
+  // Seeks few slides, evenly filled, that part where the paragraphs do.
+  // best[end] is the cheapest way to set the steps before that one.
   function divide(steps, room) {
-    const fewest = fill(steps, room).length;
-    const least = Math.max(...steps.map((step) => step.height));
-    while (room > least && fill(steps, room - 8).length == fewest) room -= 8;
-    return fill(steps, room);
+    const best = [{ cost: 0, slides: [] }];
+    for (let end = 1; end <= steps.length; end++)
+      for (let start = end - 1; start >= 0; start--) {
+        const slide = steps.slice(start, end);
+        if (slide.length > 1 && sum(slide) > room) break;
+        const cut = slide[0].node.matches(".hm-follows") ? 1.1 : 0;
+        const cost = best[start].cost + 1 + cut + (1 - sum(slide) / room) ** 2;
+        if (!best[end] || cost < best[end].cost)
+          best[end] = { cost, slides: [...best[start].slides, slide] };
+      }
+    return best.at(-1).slides;
   }
 
   // A statement stays in view during its proof, if it leaves enough room.
@@ -26,14 +24,15 @@ window.pour = (() => {
     const proof = steps.filter((step) => step.node.matches(".hm-reason"));
     if (!proof.length || sum(steps) <= room) return divide(steps, room);
     const left = room - sum(claim);
-    if (left < room / 2 || proof.some((step) => step.height > left))
-      return [...divide(claim, room), ...divide(proof, room)].filter((s) => s.length);
+    if (left < 0.45 * room || proof.some((step) => step.height > left))
+      return [...divide(claim, room), ...divide(proof, room)];
     const again = () => claim.map((step) => ({ ...step, node: step.node.cloneNode(true) }));
     return divide(proof, left).map((part, i) => [...(i ? again() : claim), ...part]);
   }
 
-  function build({ topic, steps }) {
+  function build({ topic, steps, footer }) {
     const slide = topic.cloneNode();
+    if (footer) slide.dataset.proof = footer;
     const heading = topic.querySelector(":scope > h3");
     if (heading) slide.append(heading.cloneNode(true));
     const notes = Object.assign(document.createElement("aside"), { className: "notes" });
@@ -56,7 +55,12 @@ window.pour = (() => {
     const room = topic.clientHeight - parseFloat(paddingTop) - parseFloat(paddingBottom);
     const nodes = [...topic.querySelectorAll(":scope > .hm-step")];
     const steps = nodes.map((node) => ({ node, height: node.getBoundingClientRect().height }));
-    return plan(steps, room).map((steps) => ({ topic, steps, room }));
+    const slides = plan(steps, room).map((steps) => ({ topic, steps, room }));
+    const proof = slides.filter(({ steps }) => steps.at(-1).node.matches(".hm-reason"));
+    const name = topic.querySelector(".hm-reason h4")?.textContent;
+    if (proof.length > 1)
+      proof.forEach((slide, i) => (slide.footer = `${name}, ${i + 1} of ${proof.length}`));
+    return slides;
   }
 
   // Words and boxes share a slide if they fit, and then come a click apart.
@@ -64,8 +68,7 @@ window.pour = (() => {
     return a.topic != b.topic && sum([...a.steps, ...b.steps]) <= a.room &&
       [a, b].every(({ topic }) => topic.matches(".hm-prose, .hm-claim")) &&
       a.topic.firstChild.textContent == b.topic.firstChild.textContent &&
-      !a.steps.at(-1).node.matches(".hm-qed") &&
-      (!b.topic.querySelector(".hm-qed") || b.steps.at(-1).node.matches(".hm-qed"));
+      !a.steps.at(-1).node.matches(".hm-qed") && !b.footer;
   }
 
   // Everything is measured before anything moves, so the page is laid out once.
