@@ -70,7 +70,8 @@ def wanted(piece: Piece, after: Piece) -> list[Piece]:
             return piece.paragraph[piece.paragraph.index(piece) :]
         listed = piece.html.startswith(("<ol", "<ul"))
         return [piece] if listed or "summary" in piece.sections else []
-    if piece.kind in ("explorer", "table"):
+    opens = piece.kind == "output" and len(piece.sections) == 1
+    if opens or piece.kind in ("explorer", "table"):
         return [piece, *finding(after.paragraph)]
     if piece.kind == "listing":
         return [piece] if piece.html.count("\n") < MOST_LINES else []
@@ -88,6 +89,20 @@ def notation(pieces: list[Piece]) -> list[Piece]:
             if piece.paragraph and any(use.search(" ".join(f)) for f in later):
                 found += lead_up(piece)
     return found
+
+
+def company(pieces: list[Piece]) -> list[Piece]:
+    """Give the short paragraph of each sentence that would stand alone."""
+    shown = [piece for piece in pieces if piece.shown]
+    return [
+        sentence
+        for before, piece, after in zip(
+            shown, shown[1:], shown[2:], strict=False
+        )
+        if not (before.paragraph or after.paragraph or after.kind == "table")
+        and length(piece.paragraph) <= 2 * ENOUGH
+        for sentence in piece.paragraph
+    ]
 
 
 def show(pieces: list[Piece]) -> None:
@@ -115,6 +130,7 @@ def choose(pieces: list[Piece]) -> None:
         if piece.kind == "explorer":
             set_vote(before, piece)
     show(notation(pieces))
+    show(company(pieces))
     # Such a question is put first as a vote, and answered after the explorer.
     for i, (piece, after) in enumerate(pairwise(pieces.copy())):
         if (piece.kind, after.kind) == ("question", "explorer"):

@@ -5,7 +5,6 @@ from typing import Any
 from slides import votes
 from slides.pieces import Piece
 
-KEYS = {"omit", "show", "votes"}
 THROUGH = " ... "
 
 
@@ -32,12 +31,21 @@ def span(pieces: list[Piece], mark: str) -> list[Piece]:
     return rest[: rest.index(find(rest, last)) + 1] if last else rest[:1]
 
 
+def check(marks: dict[str, Any]) -> None:
+    """Refuse marks of the wrong form, which would otherwise do nothing."""
+    if unknown := marks.keys() - {"omit", "show", "votes"}:
+        raise ValueError(f"slide marks are omit, show and votes, not {unknown}")
+    lists = {key: marks[key] for key in marks.keys() - {"votes"}}
+    for name, words in (lists | marks.get("votes", {})).items():
+        if not isinstance(words, list) or set(map(type, words)) != {str}:
+            raise ValueError(f"{name!r} must be a list of one or more strings")
+
+
 def apply(
     pieces: list[Piece], marks: dict[str, Any], postponed: set[str]
 ) -> list[Piece]:
     """Give the pieces that stay in the deck, on its slides or in its notes."""
-    if unknown := marks.keys() - KEYS:
-        raise ValueError(f"slide marks are {sorted(KEYS)}, not {unknown}")
+    check(marks)
     gone = set(postponed)
     for key, shown in [("omit", False), ("show", True)]:
         for mark in marks.get(key, []):
@@ -51,8 +59,6 @@ def apply(
                     gone.add(f"proof-{piece.label}")
     explorers = [piece for piece in pieces if piece.kind == "explorer"]
     for mark, vote in marks.get("votes", {}).items():
-        if not isinstance(vote, list) or not vote:
-            raise ValueError(f"the vote {mark!r} must be [question, options…]")
         find(explorers, mark).vote = votes.written(*vote)
     for piece in pieces:
         piece.shown &= gone.isdisjoint([piece.label, *piece.sections])

@@ -18,6 +18,23 @@ window.pour = (() => {
     return best.at(-1).slides;
   }
 
+  function repeat(step) {
+    const node = step.node.cloneNode(true);
+    node.classList.remove("hm-waits");
+    return { ...step, node };
+  }
+
+  // A proof that runs on brings its last formula along, if there is room.
+  function divideProof(steps, room) {
+    return divide(steps, room).map((part, i, parts) => {
+      const formula = parts[i - 1]?.findLast(({ node }) => node.querySelector("div.math"));
+      if (!formula || sum([formula, ...part]) > room) return part;
+      const again = repeat(formula);
+      again.node.classList.add("hm-again");
+      return [again, ...part];
+    });
+  }
+
   // A statement stays in view during its proof, if it leaves enough room.
   function plan(steps, room) {
     const claim = steps.filter((step) => step.node.matches(".hm-box"));
@@ -25,9 +42,8 @@ window.pour = (() => {
     if (!proof.length || sum(steps) <= room) return divide(steps, room);
     const left = room - sum(claim);
     if (left < 0.45 * room || proof.some((step) => step.height > left))
-      return [...divide(claim, room), ...divide(proof, room)];
-    const again = () => claim.map((step) => ({ ...step, node: step.node.cloneNode(true) }));
-    return divide(proof, left).map((part, i) => [...(i ? again() : claim), ...part]);
+      return [...divide(claim, room), ...divideProof(proof, room)];
+    return divideProof(proof, left).map((part, i) => [...(i ? claim.map(repeat) : claim), ...part]);
   }
 
   function build({ topic, steps, footer }) {
