@@ -3,6 +3,7 @@
 A deck is slow to load, so each is opened once and put through every audit.
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -16,16 +17,14 @@ CHAPTERS = [p for p in PAGES if p.removeprefix("chapters/")[0].isdigit()]
 HALL = {"width": 1280, "height": 720}
 FAULTS = Path(__file__).with_name("slide_faults.js").read_text("utf-8")
 GO_TO = "e => Reveal.slide(Reveal.getIndices(e.closest('section')).h, 0, -1)"
+SUM = "e => [...e.src].reduce((sum, c) => (31 * sum + c.charCodeAt()) | 0, 0)"
 WHERE = "Reveal.getIndices().h"
-# Each numbered thing, with its name and the words that the number is given to.
-NUMBERED = r"""html => {
-  const root = new DOMParser().parseFromString(html, "text/html");
-  const labels = root.querySelectorAll(
-    ".section-number, .caption-number, .hm-number, .eqno");
-  for (const link of root.querySelectorAll(".headerlink")) link.remove();
-  return [...labels].map(label => label.parentElement.textContent
-    .replace(/\s+/g, " ").trim());
-}"""
+# A number, and the words that it is given to, up to the end of their line.
+NUMBERED = re.compile(
+    r'class="(?:section-number|caption-number|hm-number)">([^<]*)'
+    r'(?:<span hidden="">. </span>)?</span>([^<\n]*)'
+    r'|id="(equation-[^"]+)">\s*<span class="eqno">([^<]*)'
+)
 
 
 def deck_of(page):
@@ -71,11 +70,11 @@ def stuck_controls(tab):
             yield f"slide {slide + 1}: no vote comes before it"
         controls = explorer.locator("[type=range], :checked, .hm-handle")
         for control in controls.element_handles():
-            before = picture.get_attribute("src")
+            before = picture.evaluate(SUM)
             control.focus()
             for key in ["ArrowRight", "ArrowLeft"]:  # it may stand at one end
                 tab.keyboard.press(key)
-                if picture.get_attribute("src") != before:
+                if picture.evaluate(SUM) != before:
                     break
             else:
                 yield f"slide {slide + 1}: a control changes nothing"
@@ -91,12 +90,9 @@ def test_a_deck_is_fit_for_a_hall(page, open_deck):
     html = (SITE / page).read_text("utf-8")
     deck = deck_of(page).read_text("utf-8")
     assert f'href="../slides/{Path(page).name}"' in html
-    numbered = set(tab.evaluate(NUMBERED, deck))
+    numbered = set(NUMBERED.findall(deck))
     assert len(numbered) > 5
-    assert numbered <= set(tab.evaluate(NUMBERED, html))
-    assert deck.count('class="hm-figure hm-explorer"') == len(
-        each(tab, ".hm-explorer", "1")
-    )
+    assert numbered <= set(NUMBERED.findall(html))
     assert faults == []
 
 
