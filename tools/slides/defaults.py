@@ -80,7 +80,8 @@ def wanted(piece: Piece, after: Piece) -> list[Piece]:
 
 def notation(pieces: list[Piece]) -> list[Piece]:
     """Give the sentences that first set a letter which a later slide uses."""
-    found, met = [], set()
+    found: list[Piece] = []
+    met: set[str] = set()
     for i, piece in enumerate(pieces):
         for letter in set(NAMED.findall(piece.text)) - met:
             met.add(letter)

@@ -31,7 +31,7 @@ def split(paragraph: Tag) -> list[str]:
 def items(block: Tag) -> Iterator[str]:
     """Give each item of a list as a list of its own, with its number."""
     for number, item in enumerate(block.find_all("li", recursive=False)):
-        start = int(str(block.get("start", 1))) + number
+        start = int(str(block.get("start", "1"))) + number
         attribute = f' start="{start}"' if block.name == "ol" else ""
         yield f"<{block.name}{attribute}>{item}</{block.name}>"
 
