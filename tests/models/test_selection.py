@@ -58,7 +58,9 @@ def test_the_table_agrees_with_refitting_along_the_line(shape, standardize):
         assert_allclose(p, 2 * min(null, 1 - null), atol=1e-6)
 
 
-@pytest.mark.parametrize(("n", "sigma"), [(40, 1), (40, None), (9, None)])
+@pytest.mark.parametrize(
+    ("n", "sigma"), [(40, 1), (40, None), (9, None), (8, None)]
+)
 def test_coverage_with_skewed_columns_dummies_and_weights(n, sigma):
     rng = np.random.default_rng(0)
     dummies = np.eye(3)[np.arange(n) % 3, 1:]
@@ -165,8 +167,17 @@ def test_a_knot_is_refused():
             hm.lasso_intervals(X, Y, lam)
 
 
-def test_sigma_is_needed_when_there_are_no_residuals():
-    for A, y in correlated(12, 50), correlated(8, 7), (X, 2 * X["age"]):
+@pytest.mark.parametrize("df", [1, 2, 3, 30])
+def test_the_pivot_never_rises_given_two_degrees_of_freedom(df):
+    theta = np.sinh(np.linspace(-6, 6, 400))
+    odds = t_odds(np.array([[-1], [0], [2]]) - theta, df)
+    assert (np.diff(odds).max() < 1e-9) == (df >= 2)
+
+
+def test_sigma_is_needed_with_fewer_than_two_degrees_of_freedom():
+    assert len(hm.lasso_intervals(*correlated(10, 7), 1))
+    scarce = [correlated(*shape) for shape in [(12, 50), (8, 7), (9, 7)]]
+    for A, y in *scarce, (X, 2 * X["age"]):
         with pytest.raises(ValueError, match="give sigma"):
             hm.lasso_intervals(A, y, 1)
 

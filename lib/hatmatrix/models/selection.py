@@ -17,7 +17,7 @@ from hatmatrix.tables.columns import listing
 
 @np.errstate(divide="ignore")
 def t_odds(z: Matrix, df: int) -> Vector:
-    """Give `log_odds` for an estimated σ, by normal scores of Student's t."""
+    """Give `log_odds` by normal scores of t. They are monotone if df ≥ 2."""
     # With RSS/σ̂² + z² held fixed too, x is the share of it left to the RSS.
     x, a = np.fmax(df + (z[1] - z) * (z[1] + z), 0) / (df + z[1] ** 2), df / 2
     tail = np.log(betainc(a, 0.5, x) / 2)
@@ -34,8 +34,8 @@ def lasso_intervals(
     """Refit the columns that `lasso` keeps, with p and ends that allow for it.
 
     The targets are the coefficients of the true mean on those columns alone.
-    Coverage is exact for normal errors, if λ was fixed without looking at y.
-    By default ``sigma`` comes from the full linear model, which must be right.
+    Coverage is exact for independent N(0, σ²/weight) errors, if λ was not
+    chosen from y. Without ``sigma``, the full linear model must be right too.
 
     Examples
     --------
@@ -47,8 +47,8 @@ def lasso_intervals(
     lam, level, odds = read_number(lam, "lam"), read_level(level), log_odds
     if sigma is None:
         full = aliases.Solution(problem)
-        if full.df == 0 or problem.is_exact(full.coef):
-            raise ValueError("The full fit leaves no residuals, so give sigma.")
+        if full.df < 2 or problem.is_exact(full.coef):
+            raise ValueError("Too little residual to estimate σ: give sigma.")
         sigma = np.sqrt(problem.rss(full.coef) / full.df)
         odds = partial(t_odds, df=full.df)
     beta = unwrap(lasso.lasso)(problem, lam, standardize=standardize).coefs[0]
