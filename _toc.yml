@@ -32,6 +32,14 @@ parts:
       - file: chapters/17-household-spending
       - file: chapters/18-store-sales
       - file: chapters/19-your-own-data
+  - caption: V. Further
+    numbered: 2
+    chapters:
+      - file: chapters/20-wrong-model
+      - file: chapters/21-causes
+      - file: chapters/22-lasso-theory
+      - file: chapters/23-after-selection
+      - file: chapters/24-interpolation
   - caption: Appendices
     chapters:
       - file: chapters/appendix/notation

@@ -2,5 +2,5 @@
 
 In the book's order, read least_squares, inference, qr, best_subset, greedy,
 stagewise, ridge, thresholds, coordinate_descent, homotopy, sign_search, bayes,
-convergence, posterior and components.
+convergence, posterior, components and selection.
 """
