@@ -89,4 +89,5 @@ _compiled = cache(_ENVIRONMENT.from_string)
 
 def fill(template: str, values: dict[str, Any]) -> str:
     """Give the Markdown of a template. A name with no value is an error."""
-    return _compiled(template).render(values).strip()
+    # Jinja would take a minus sign there for an order to trim spaces.
+    return _compiled(template.replace("<<-", "<< -")).render(values).strip()
