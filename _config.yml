@@ -28,8 +28,8 @@ sphinx:
     book_site: tools/
     exercise_pages: tools/
     pages: tools/
-    slides: tools/
     theorem_index: tools/
+    slides: tools/
   recursive_update: true
   config:
     include_patterns: ["chapters/**"]
