@@ -28,6 +28,7 @@ sphinx:
     book_site: tools/
     exercise_pages: tools/
     pages: tools/
+    plain: tools/
     theorem_index: tools/
   recursive_update: true
   config:
@@ -60,5 +61,6 @@ sphinx:
         alt_text: Home
         text: Linear Regression, from Projection to the Lasso
       toc_title: On this page
+      use_download_button: false # tools/plain adds one for the plain notebook
       use_fullscreen_button: false
       navbar_persistent: [] # or a second search bar disables the phone menu

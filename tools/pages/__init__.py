@@ -9,7 +9,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from pages import downloads, glossary, lookup, numbering, typography
+from pages import downloads, glossary, lookup, numbering, plan, typography
 from pages.markup import parse
 
 
@@ -35,6 +35,8 @@ def finish_page(
         typography.mark_home(body)
     if page == downloads.PAGE:
         downloads.offer(body, Path(app.srcdir), Path(app.outdir))
+    if page == plan.PAGE:
+        plan.equip(body)
     typography.fold_proofs(body)
     typography.name_folds(body)
     typography.keep_shades(body)

@@ -1,0 +1,70 @@
+"""The Sphinx extension that offers each chapter as a plain notebook.
+
+A plain notebook needs no MyST, holds no solution, and installs the library. A
+lab sheet is the same with only the exercises, and the code that they need.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+
+from pages.markup import parse
+from plain.files import FOLDER, write_notebooks
+from plain.notebooks import is_chapter
+from repository import find_repository
+
+LINE = (
+    '<p class="hm-run">To run this page, <a href="{notebook}" download>'
+    "download its notebook</a>{sheet}, open that in Jupyter with Python 3.11 "
+    "or newer, and run all the cells.</p>"
+)
+SHEET = ' or its <a href="{}" download>lab sheet</a> of exercises'
+
+
+def notebook_pages(app: Sphinx) -> list[str]:
+    """List the pages that were written as notebooks, but for the home page."""
+    pages = sorted(app.env.found_docs - {app.config.root_doc})
+    return [p for p in pages if Path(app.env.doc2path(p)).suffix == ".ipynb"]
+
+
+def offer(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: object
+) -> None:
+    """Give a page its download button, and the line on how to run it."""
+    if page not in notebook_pages(app):
+        return
+    name = Path(page).name
+    notebook, sheet = (
+        context["pathto"](f"{FOLDER}/{name}{end}.ipynb", 1)
+        for end in ("", "-lab")
+    )
+    button = {
+        "type": "link",
+        "url": notebook,
+        "icon": "fas fa-download",
+        "tooltip": "Download this page as a notebook",
+        "label": "notebook-button",
+    }
+    context["header_buttons"].append(button)
+    also = SHEET.format(sheet) if is_chapter(name) else ""
+    line, body = (
+        LINE.format(notebook=notebook, sheet=also),
+        parse(context["body"]),
+    )
+    body.select("h1")[0].insert_after(parse(line))
+    context["body"] = str(body)
+
+
+def finish_site(app: Sphinx, error: Exception | None) -> None:
+    """Write the notebooks, with the numbers of the finished pages."""
+    if error is None and app.builder.name == "html":
+        root, site = Path(app.srcdir), Path(app.outdir)
+        write_notebooks(root, site, notebook_pages(app), find_repository(root))
+
+
+def setup(app: Sphinx) -> dict[str, bool]:
+    """Register the hooks."""
+    app.connect("html-page-context", offer, priority=900)  # after the theme
+    app.connect("build-finished", finish_site)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,0 +1,43 @@
+"""Read off the built site the numbers that it gives to everything."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from pages.markup import parse, select, words
+
+
+class Target(NamedTuple):
+    """A labelled theorem, exercise or equation."""
+
+    page: str
+    anchor: str
+    name: str  # such as "Theorem 1.2" or "(1.3)"
+
+
+@dataclass
+class Numbers:
+    """The targets by label, and each page's other numbers, in order."""
+
+    targets: dict[str, Target] = field(default_factory=dict)
+    sections: dict[str, list[str]] = field(default_factory=dict)
+    figures: dict[str, list[str]] = field(default_factory=dict)
+
+
+def read_numbers(site: Path, pages: list[str]) -> Numbers:
+    """Gather the numbers of these pages."""
+    found = Numbers()
+    for page in pages:
+        html = (site / f"{page}.html").read_text(encoding="utf-8")
+        body = parse(html[html.index("<article") : html.rindex("</article>")])
+        for box in body.select(".proof[id], .exercise[id], .math[id]"):
+            own = ":scope > .eqno, :scope > .admonition-title .caption-number"
+            if number := box.select_one(own):
+                anchor = str(box["id"])
+                target = Target(page, anchor, words(number))
+                found.targets[anchor.removeprefix("equation-")] = target
+        headings = body.select("h1 .section-number, h2 .section-number")
+        found.sections[page] = [words(h).rstrip(". ") for h in headings]
+        labels = select(body, "figure.hm-figure .hm-number")
+        found.figures[page] = [words(label).rstrip(".") for label in labels]
+    return found
