@@ -4,6 +4,7 @@ A plain notebook needs no MyST, holds no solution, and installs the library. A
 lab sheet is the same with only the exercises, and the code that they need.
 """
 
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,13 @@ from plain.notebooks import is_chapter
 from repository import find_repository
 
 LINE = (
-    '<p class="hm-run">To run this page, <a href="{notebook}" download>'
-    "download its notebook</a>{sheet}, open that in Jupyter with Python 3.11 "
-    "or newer, and run all the cells.</p>"
+    '<p class="hm-run">To run this page, download its <a href="{notebook}" '
+    "download>notebook</a>{sheet}, and open that in Jupyter with Python 3.11 "
+    'or newer. It installs <a href="{wheel}" download>the library</a> itself.'
+    "</p>"
 )
-SHEET = ' or its <a href="{}" download>lab sheet</a> of exercises'
+WHEEL = f"hatmatrix-{version('hatmatrix')}-py3-none-any.whl"
+SHEET = ' or <a href="{}" download>lab sheet</a>'
 
 
 def notebook_pages(app: Sphinx) -> list[str]:
@@ -35,9 +38,9 @@ def offer(
     if page not in notebook_pages(app):
         return
     name = Path(page).name
-    notebook, sheet = (
-        context["pathto"](f"{FOLDER}/{name}{end}.ipynb", 1)
-        for end in ("", "-lab")
+    notebook, sheet, wheel = (
+        context["pathto"](f"{FOLDER}/{file}", 1)
+        for file in (f"{name}.ipynb", f"{name}-lab.ipynb", WHEEL)
     )
     button = {
         "type": "link",
@@ -48,10 +51,8 @@ def offer(
     }
     context["header_buttons"].append(button)
     also = SHEET.format(sheet) if is_chapter(name) else ""
-    line, body = (
-        LINE.format(notebook=notebook, sheet=also),
-        parse(context["body"]),
-    )
+    line = LINE.format(notebook=notebook, sheet=also, wheel=wheel)
+    body = parse(context["body"])
     body.select("h1")[0].insert_after(parse(line))
     context["body"] = str(body)
 

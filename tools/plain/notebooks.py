@@ -16,7 +16,8 @@ from plain.numbers import Numbers
 
 INSTALL = """\
 # Run every cell, from the top. This one installs the book's library if need be.
-# If it cannot fetch the library, put the website's .whl file beside this one.
+# If that fails, follow the link to the library at the top of the chapter's web
+# page, and put the .whl file beside this notebook.
 from glob import glob
 from importlib.util import find_spec
 
