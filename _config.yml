@@ -33,7 +33,9 @@ sphinx:
     exercise_pages: tools/
     pages: tools/
     pdf: tools/
+    plain: tools/
     theorem_index: tools/
+    slides: tools/
   recursive_update: true
   config:
     include_patterns: ["chapters/**"]
@@ -65,5 +67,6 @@ sphinx:
         alt_text: Home
         text: Linear Regression, from Projection to the Lasso
       toc_title: On this page
+      use_download_button: false # tools/plain adds one for the plain notebook
       use_fullscreen_button: false
       navbar_persistent: [] # or a second search bar disables the phone menu
