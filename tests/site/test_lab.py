@@ -260,7 +260,7 @@ def test_the_marks_for_print_do_not_show(visit, tmp_path):
     cells = [nbformat.v4.new_markdown_cell(source)]
     notebook = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
     nbformat.write(notebook, tmp_path / "marks.ipynb")
-    cell = visit("marks.ipynb").locator(".jp-MarkdownOutput")
+    cell = visit("marks.ipynb").locator(".jp-MarkdownCell .myst")
     expect(cell.locator(".katex")).to_be_visible()
     expect(cell.get_by_role("link", name="the end")).to_be_visible()
     words = " ".join(cell.inner_text().split())
