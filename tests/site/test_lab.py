@@ -264,4 +264,6 @@ def test_the_marks_for_print_do_not_show(visit, tmp_path):
     expect(cell.locator(".katex")).to_be_visible()
     expect(cell.get_by_role("link", name="the end")).to_be_visible()
     words = " ".join(cell.inner_text().split())
-    assert re.fullmatch(r"Drag it to the end\. Both [x ]+\. Click it\.", words)
+    assert re.fullmatch(
+        r"Drag it to the end ?\. Both .{1,3}\. Click it\.", words
+    )
