@@ -255,7 +255,7 @@ def test_the_marks_for_print_do_not_show(visit, tmp_path):
     source = (
         '<span data-print="On paper.">Drag *it* to [the end](#end).</span> '
         'Both $x$.<span data-print=" Only paper."></span>\n\n'
-        "% about the screen\n\n:::{div} hm-screen-only\nClick it.\n:::"
+        "% about the screen\n\nClick it."
     )
     cells = [nbformat.v4.new_markdown_cell(source)]
     notebook = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)

@@ -11,7 +11,7 @@ FAULT = re.compile(
     r"^(?:Missing character: .*"
     r"|LaTeX Warning: (?:.* undefined on|.* multiply defined|Float too large).*"
     r"|! .*(?:\n.*){0,8}"
-    r"|Overfull \\[hv]box \((?P<excess>[\d.]+)pt too.*\n.*)",
+    r"|Overfull \\[hv]box \((?P<excess>[\d.]+)pt too.*\n+.*)",
     re.M,
 )
 FONT = re.compile(r"\\TU/\S+ |\[\]")  # clutter in a quoted line

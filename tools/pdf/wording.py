@@ -11,7 +11,6 @@ from pages.markup import parse
 from pdf.cells import inline
 from pdf.tex import put
 
-SCREEN_ONLY = ["hm-screen-only", "hm-lab-only"]
 EXEMPTION = "about the screen"  # a comment that covers its section
 SCREEN_WORDS = re.compile(
     r"\b(drag(ging)?|sliders?|explorers?|click\w*|hover\w*|scroll\w*|buttons?"
@@ -23,10 +22,9 @@ logger = logging.getLogger(__name__)
 
 
 def apply_marks(page: nodes.Element) -> None:
-    """Drop screen-only blocks, and replace each <span data-print="...">."""
-    for name in SCREEN_ONLY:
-        for block in with_class(page, name):
-            put(block)
+    """Drop JupyterLab's notes, and replace each <span data-print="...">."""
+    for block in with_class(page, "hm-lab-only"):
+        put(block)
     for raw in list(page.findall(nodes.raw)):
         if not (span := parse(raw.astext()).select_one("span[data-print]")):
             continue
