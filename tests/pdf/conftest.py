@@ -1,6 +1,7 @@
 """A small book that holds one of everything, built with the real settings."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,10 @@ class Book:
         shutil.copytree(SAMPLE, root, dirs_exist_ok=True)
         for name in ["tools", "_static"]:
             shutil.copytree(ROOT / name, root / name)
-        shutil.copy(ROOT / "_config.yml", root)
+        # The other editions need the library's sources, and real chapters.
+        settings = (ROOT / "_config.yml").read_text("utf-8")
+        settings = re.sub(r" +(plain|slides): tools/\n", "", settings)
+        (root / "_config.yml").write_text(settings, "utf-8")
         for source in root.glob("chapters/*.txt"):
             notebook = jupytext.reads(source.read_text("utf-8"), "md:myst")
             notebook.metadata = METADATA
