@@ -65,7 +65,7 @@ def test_heavy_ridge(v):
 
 
 @every_draw
-def test_kiln_probes(v):
+def test_furnace_probes(v):
     X, y = v.table.to_numpy()[:, :-1], v.table["strength"].to_numpy()
     scaler = StandardScaler().fit(X[:40])
     faults = v.fault * np.eye(5, 7, -1)  # none, and then each probe's

@@ -68,7 +68,7 @@ def _firings(rng: Generator) -> pd.DataFrame:
     return table.round(1)
 
 
-def kiln_probes(rng: Generator) -> Numbers:
+def furnace_probes(rng: Generator) -> Numbers:
     """Draw firings until the lasso leans on one probe and the net does not."""
     l1, l2 = rng.choice([12, 15, 18]), rng.choice([4, 5, 6])
     alpha, fault = l1 / (l1 + l2), rng.choice([40, 50, 60])
