@@ -40,7 +40,7 @@ def test_a_chapters_quick_questions_need_no_book(chapter):
     assert quick_questions(chapter)
     for quick in quick_questions(chapter):
         assert sum(option.is_right for option in quick.options) == 1
-        words = " ".join([quick.question, *(o.text for o in quick.options)])
+        words = " ".join([quick.question, *map(" ".join, quick.options)])
         assert not re.search(r"\{(prf:ref|eq)\}|slider|explorer", words)
 
 

@@ -22,8 +22,8 @@ def number(value: Any) -> Any:
     value = float(value)
     if abs(value - round(value)) < 1e-9 or abs(value) >= 10_000:
         return str(round(value))
-    if abs(value - round(value, 3)) < 1e-9:
-        return f"{value:.3f}".rstrip("0")
+    if abs(value - round(value, 4)) < 1e-9:
+        return f"{value:.4f}".rstrip("0")
     return np.format_float_positional(value, 4, False, False, "k").rstrip(".")
 
 
