@@ -11,9 +11,10 @@ from teach.seeds import read_secret
 @pytest.mark.parametrize("course", COURSES)
 @pytest.mark.parametrize("secret", ["one", "two", "three"])
 def test_papers_keep_to_the_plan_and_spoil_no_other(course, secret):
-    exam, *weekly = course_papers(course, secret)
+    *weekly, exam = course_papers(course, secret)
     term = {week.number: week for week in weeks(course)}
     assert exam.minutes <= 120
+    assert exam.marks == {"first-course": 100, "part-v": 60}[course]
     assert {p.kind for p in exam.problems} == {"hand", "output", "proof"}
     unseen = {p.title for p in exam.problems if p.level != "routine"}
     for paper in weekly:
@@ -24,7 +25,7 @@ def test_papers_keep_to_the_plan_and_spoil_no_other(course, secret):
         if kind == "quiz":
             before = term[int(week) - 2].chapters + term[int(week) - 1].chapters
             assert read <= set(before)
-            assert len(paper.questions) >= 2
+            assert len(paper.questions) == 3
             assert paper.minutes <= 15
         else:
             assert read == set(term[int(week)].chapters)
@@ -35,7 +36,7 @@ def test_papers_keep_to_the_plan_and_spoil_no_other(course, secret):
 
 def test_the_seed_decides_the_examination():
     def exam(secret):
-        paper = next(course_papers("first-course", secret))
+        paper = course_papers("first-course", secret)[-1]
         return paper.questions, [(p.title, p.parts) for p in paper.problems]
 
     assert exam("one") == exam("one")

@@ -31,3 +31,5 @@ def test_what_cannot_be_written_is_an_error():
         fill("<<x|frac>>", {"x": 2**0.5})
     with pytest.raises(jinja2.UndefinedError):
         fill("<<y>>", {"x": 1})
+    with pytest.raises(ValueError, match="Rename {'true'}"):
+        fill("<<true>>", {"true": 2})

@@ -16,9 +16,8 @@ def write_material(root: Path, secret: str, students: dict[str, str]) -> None:
     """Write the papers, the bank, the projects, and a page that lists them."""
     out = Folder(root)
     _claim(out.place("teacher/fingerprint.txt"), secret)
-    courses = {course: [*course_papers(course, secret)] for course in COURSES}
+    courses = {course: course_papers(course, secret) for course in COURSES}
     for course, papers in courses.items():
-        papers.append(papers.pop(0))  # the examination is drawn first
         for paper in papers:
             _write_paper(out, paper, f"students/{course}", f"teacher/{course}")
     bank = [_whole_chapter(chapter, secret) for chapter in chapters()]

@@ -1,6 +1,5 @@
 """Draw a course's homework, quizzes and examination from the bank."""
 
-from collections.abc import Iterator
 from itertools import chain, cycle, islice, zip_longest
 from typing import NamedTuple, TypeVar
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from teach import quick
-from teach.plan import weeks
+from teach.plan import Week, weeks
 from teach.problems import Problem, problems
 from teach.quick import Quick, quick_questions
 from teach.seeds import stream
@@ -42,54 +41,57 @@ class Paper(NamedTuple):
         return quick_minutes + sum(problem.minutes for problem in self.problems)
 
 
-def course_papers(course: str, secret: str) -> Iterator[Paper]:
-    """Yield the examination, and then each week's papers.
+def course_papers(course: str, secret: str) -> list[Paper]:
+    """List the homework, the quizzes and the examination.
 
     No quick question is asked twice. A routine problem may return with other
     numbers, but the examination's other problems are on no earlier paper.
     """
-    term = weeks(course)
-    chapters = [chapter for week in term for chapter in week.chapters]
-    exam = _examination(chapters, stream(secret, course, "examination"))
-    yield exam
-    unseen = {
-        (p.chapter, p.name) for p in exam.problems if p.level != "routine"
-    }
-    untested: list[int] = []
+    term, quizzes, untested = weeks(course), [], list[int]()
     for week in term:
-        rng = stream(secret, course, week.number)
         if week.has_quiz:
-            yield _quiz(week.number, untested, exam.questions, rng)
+            rng = stream(secret, course, "quiz", week.number)
+            quizzes.append(_quiz(week.number, untested, rng))
             untested = []
         untested += week.chapters
-        # Each chapter's routine problem comes first, and then any of the rest.
-        piles = [
-            [routine, *_shuffled(rest, rng)]
-            for routine, *rest in map(_usable, week.chapters)
-        ]
-        free = [p for p in _dealt(piles) if (p.chapter, p.name) not in unseen]
-        chosen = sorted(free[:HOMEWORK_PROBLEMS], key=lambda p: p.minutes)
-        title = f"Homework for week {week.number}: {week.subject}"
-        drawn = [problem.draw(rng) for problem in chosen]
-        yield Paper(f"homework-{week.number:02}", title, OPEN, [], drawn)
+    chapters = [chapter for week in term for chapter in week.chapters]
+    spent = {q.question for quiz in quizzes for q in quiz.questions}
+    exam = _examination(chapters, spent, stream(secret, course, "examination"))
+    unseen = {p.numbers for p in exam.problems if p.level != "routine"}
+    homework = [
+        _homework(week, unseen, stream(secret, course, "homework", week.number))
+        for week in term
+    ]
+    return [*homework, *quizzes, exam]
 
 
-def _quiz(
-    week: int, chapters: list[int], taken: list[Quick], rng: Generator
-) -> Paper:
+def _homework(week: Week, unseen: set, rng: Generator) -> Paper:
+    """Take each chapter's routine problem, and then any of the rest."""
+    piles = [
+        [routine, *_shuffled(rest, rng)]
+        for routine, *rest in map(_usable, week.chapters)
+    ]
+    free = [p for p in _dealt(piles) if p.numbers not in unseen]
+    chosen = sorted(free[:HOMEWORK_PROBLEMS], key=lambda p: p.minutes)
+    title = f"Homework for week {week.number}: {week.subject}"
+    drawn = [problem.draw(rng) for problem in chosen]
+    return Paper(f"homework-{week.number:02}", title, OPEN, [], drawn)
+
+
+def _quiz(week: int, chapters: list[int], rng: Generator) -> Paper:
     """Ask a few quick questions, and one routine problem."""
-    spent = {question.question for question in taken}
-    free = [q for q in _questions(chapters, rng) if q.question not in spent]
+    questions = _questions(chapters, rng)[:QUIZ_QUESTIONS]
     problem = _usable(rng.choice(chapters))[0].draw(rng)
-    name, title = f"quiz-{week:02}", f"Quiz in week {week}"
-    return Paper(name, title, SHUT, free[:QUIZ_QUESTIONS], [problem])
+    title = f"Quiz in week {week}"
+    return Paper(f"quiz-{week:02}", title, SHUT, questions, [problem])
 
 
-def _examination(chapters: list[int], rng: Generator) -> Paper:
+def _examination(chapters: list[int], spent: set[str], rng: Generator) -> Paper:
     """Take a problem from each stretch of the course, with the kinds mixed."""
     stretches = np.array_split(chapters, min(EXAM_PROBLEMS, len(chapters)))
     kinds = [*islice(cycle(["hand", "output", "proof"]), len(stretches))]
-    questions = _questions(chapters, rng)[: min(EXAM_QUESTIONS, len(chapters))]
+    free = [q for q in _questions(chapters, rng) if q.question not in spent]
+    questions = free[: min(EXAM_QUESTIONS, len(chapters))]
     questions.sort(key=lambda question: chapters.index(question.chapter))
     while True:
         chosen = []

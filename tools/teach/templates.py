@@ -89,5 +89,9 @@ _compiled = cache(_ENVIRONMENT.from_string)
 
 def fill(template: str, values: dict[str, Any]) -> str:
     """Give the Markdown of a template. A name with no value is an error."""
+    if taken := values.keys() & {"true", "false", "none"}:
+        raise ValueError(
+            f"Rename {taken}, which a template reads as a constant."
+        )
     # Jinja would take a minus sign there for an order to trim spaces.
     return _compiled(template.replace("<<-", "<< -")).render(values).strip()
