@@ -10,6 +10,7 @@ from teach.templates import fill
         ("<<x>>", 3.0000000001, "3"),
         ("<<x>>", -1e-12, "0"),
         ("<<x>>", 12.125, "12.125"),
+        ("<<x>>", 0.0096, "0.0096"),
         ("<<x>>", 2 / 3, "0.6667"),
         ("<<x>>", 1e-4 / 3, "0.00003333"),
         ("<<x>>", 123456.7, "123457"),
@@ -30,3 +31,5 @@ def test_what_cannot_be_written_is_an_error():
         fill("<<x|frac>>", {"x": 2**0.5})
     with pytest.raises(jinja2.UndefinedError):
         fill("<<y>>", {"x": 1})
+    with pytest.raises(ValueError, match="Rename {'true'}"):
+        fill("<<true>>", {"true": 2})
