@@ -59,7 +59,7 @@ def offer(
 
 def finish_site(app: Sphinx, error: Exception | None) -> None:
     """Write the notebooks, with the numbers of the finished pages."""
-    if error is None and app.builder.name == "html":
+    if error is None and app.builder.name == "html" and notebook_pages(app):
         root, site = Path(app.srcdir), Path(app.outdir)
         write_notebooks(root, site, notebook_pages(app), find_repository(root))
 
