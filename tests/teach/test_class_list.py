@@ -27,6 +27,16 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, text):
     assert read(tmp_path, text) == CLASS
 
 
+def test_a_grade_books_other_rows_are_not_students(tmp_path):
+    text = 'Student,ID,Quiz\n  Points Possible,,10\n"Li, Na",7,9\n'
+    found = read(tmp_path, text + '"Student, Test",8,\n')
+    assert found == {"Li-Na-7": "Li, Na 7"}
+
+
+def test_a_rows_number_is_no_part_of_a_name(tmp_path):
+    assert read(tmp_path, "No.,Last,First\n1,Li,Na\n") == {"Li-Na": "Li Na"}
+
+
 def test_one_column_will_do(tmp_path):
     found = read(tmp_path, 'Name\n"Li, Na"\n李娜\n')
     assert found == {"Li-Na": "Li, Na", "李娜": "李娜"}

@@ -152,10 +152,17 @@ def test_forecasts_are_scored_and_each_fault_is_noted(tmp_path):
     assert (table["of_baseline"][1], table["mse"][5]) == (1, 4)
     assert table["note"].dropna().tolist() == [
         "short.csv has 499 rows, not 500.",
-        "gap.csv has cells that are not numbers.",
-        "0 files are named absent.",
+        "Forecast 11 of gap.csv lacks a number.",
+        "No file found with the name absent.",
         "No student is called stranger.",
     ]
+
+
+def test_a_file_from_a_mac_is_found_and_swapped_limits_are_noted(tmp_path):
+    handed = pd.DataFrame({"typical": [2] * 1000, "lower": 3, "upper": 1})
+    handed.to_csv(tmp_path / "Zoe\u0308.csv")
+    (note,) = score_class([student(4, 0, "Zoë")], tmp_path)["note"]
+    assert note.endswith("has lower above upper.")
 
 
 def test_mark_scores_intervals_from_a_stored_key(tmp_path):

@@ -1,6 +1,7 @@
 """`make teach`, as a teacher runs it."""
 
 import json
+import shutil
 from urllib.parse import unquote
 
 import pytest
@@ -31,7 +32,11 @@ def made(tmp_path_factory):
 
 
 def test_the_contents_lead_to_every_page(made):
-    linked = {made / unquote(a["href"]) for a in page(made / "index.html")("a")}
+    links = [
+        *page(made / "index.html")("a"),
+        *page(made / "projects.html")("a"),
+    ]
+    linked = {made / unquote(a["href"]) for a in links}
     assert all(file.exists() for file in linked)
     assert set(made.glob("*/**/*.html")) <= linked
 
@@ -51,12 +56,40 @@ def test_nothing_for_students_holds_an_answer_or_a_seed(made):
 def test_a_name_stays_text(made):
     (sheet,) = made.glob("teacher/marking-1/*")
     assert page(sheet).select_one("#student").string == NAME
-    assert page(made / "index.html").find("td", string=NAME)
+    assert page(made / "projects.html").find("td", string=NAME)
 
 
 def test_another_seed_cannot_overwrite_a_class(made):
     with pytest.raises(SystemExit, match="made with another SEED"):
         teach(made.parent, SECRET + "!")
+
+
+def test_a_second_run_without_the_list_changes_nothing(made, monkeypatch):
+    before = {file: file.read_bytes() for file in made.rglob("*.*")}
+    monkeypatch.setattr("teach.papers.HOMEWORK_PROBLEMS", 2)  # a later version
+    main(["teach", f"--seed={SECRET}", f"--out={made.parent}"])
+    assert {file: file.read_bytes() for file in made.rglob("*.*")} == before
+
+
+def test_a_late_student_is_added_and_a_renamed_one_refused(made, tmp_path):
+    copy = shutil.copytree(made, tmp_path / "class")
+    (tmp_path / "class.csv").write_text(f"Name,ID\n{NAME},7\n")
+    with pytest.raises(SystemExit, match="would get a different table"):
+        teach(tmp_path)
+    (tmp_path / "class.csv").write_text(f"Name\nAl\n{NAME}\n")
+    teach(tmp_path)
+    assert len(list(copy.glob("teacher/marking-*/*.html"))) == 2 * 4
+    assert page(copy / "projects.html").find("td", string="Al")
+
+
+def test_a_key_opens_with_the_right_letters(made):
+    key = page(made / "teacher/first-course/examination.html")
+    right = [
+        "ABCD"[["Yes." in li.text for li in options("li")].index(True)]
+        for options in key.select("ol[type=A s]")
+    ]
+    assert len(right) == 10
+    assert [e.text for e in key.select("#letters strong")] == right
 
 
 def test_a_class_needs_a_seed(made):

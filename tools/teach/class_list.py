@@ -2,20 +2,27 @@
 
 import re
 from pathlib import Path
+from unicodedata import normalize
 
 import hatmatrix as hm
 
 # The headings of columns that say who a student is. Others are ignored.
+# A bare "No." is among the others, since sorting the list would change it.
 WHO = re.compile(
-    r"(?i)((first|last|given|family|full|student|sur|fore)\W?_?)?names?|student"
-    r"|(student\W?_?)?(id|number|no\.?)|id\W?number"
+    r"(?i)((first|last|given|family|full|preferred|student|sur|fore)\W?_?)?"
+    r"names?|first|last|student(\W?_?(id|number|no\.?))?|id(\W?number)?"
+    r"|orgdefinedid"
 )
+NOBODY = "Points Possible", "Student, Test"  # rows of Canvas's grade book
 MOST_STUDENTS, LONGEST_STEM = 2000, 60
 
 
 def stem(student: str) -> str:
     """Give a name that is safe for a file, in any alphabet."""
-    words = re.split(r"""[\x00-\x20\x7f!-,./:-@\[-^`{-~]+""", student)
+    student = normalize("NFC", student)  # macOS may split ë in a file's name
+    words = re.split(
+        r"""[\x00-\x20\x7f!-,./:-@\[-^`{-~\u2018-\u201f]+""", student
+    )
     return "-".join(filter(None, words)).strip("-")[:LONGEST_STEM]
 
 
@@ -34,6 +41,8 @@ def read_class(file: Path) -> dict[str, str]:
     seen = set()  # Windows and macOS take Ann.csv and ann.csv for one file
     for place, cells in enumerate(table.to_numpy().tolist(), start=1):
         name = " ".join(filter(None, cells))
+        if cells[0] in NOBODY:
+            continue
         if not (short := stem(name)):
             raise ValueError(f"Student {place} of {file.name} has no name.")
         if short.casefold() in seen:

@@ -38,6 +38,24 @@ class Student(NamedTuple):
         return rows.assign(**{str(rows.columns[-1]): self.key["withheld"]})
 
 
+def enrol(students: dict[str, str], file: Path) -> dict[str, str]:
+    """Add a list to those who have keys, unless it may have renamed some."""
+    old = {stem: key["name"] for stem, key in _stored(file).items()}
+    gone = [name for stem, name in old.items() if stem not in students]
+    new = [name for stem, name in students.items() if stem not in old]
+    if gone and new:
+        raise ValueError(
+            f"The list has lost {gone[0]!r} and gained {new[0]!r}. A changed "
+            "name or ID would get a different table. Keep every earlier row "
+            "as it was, even for those who have left, and add the newcomers."
+        )
+    return old | students
+
+
+def _stored(file: Path) -> dict[str, Any]:
+    return json.loads(file.read_bytes()) if file.exists() else {}
+
+
 def hand_out(
     project: int,
     students: dict[str, str],
@@ -46,7 +64,7 @@ def hand_out(
     file: Path,
 ) -> None:
     """Write the tables and keys that are missing, and never replace one."""
-    keys = json.loads(file.read_bytes()) if file.exists() else {}
+    keys = _stored(file)
     for stem, name in students.items():
         if stem not in keys:
             seed = seed_for(secret, "project", project, stem)

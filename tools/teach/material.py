@@ -1,9 +1,10 @@
 """Write a whole set of material for one class."""
 
+import shutil
 from pathlib import Path
 
 from teach import quick
-from teach.keys import PROJECTS, hand_out, read_keys
+from teach.keys import PROJECTS, enrol, hand_out, read_keys
 from teach.pages import Folder
 from teach.papers import OPEN, Paper, course_papers
 from teach.plan import COURSES, brief
@@ -13,27 +14,27 @@ from teach.sheets import write_sheets
 
 
 def write_material(root: Path, secret: str, students: dict[str, str]) -> None:
-    """Write the papers, the bank, the projects, and a page that lists them."""
+    """Write what a class lacks. The specimen is written afresh."""
+    if secret == SPECIMEN and root.exists():
+        shutil.rmtree(root)
     out = Folder(root)
     _claim(out.place("teacher/fingerprint.txt"), secret)
+    students = enrol(students, root / "teacher/keys-1.json")
+    # A later version of the book may draw other papers than those handed out.
+    if not (root / "index.html").exists():
+        _write_papers(out, secret)
+    _write_projects(out, secret, students)
+
+
+def _write_papers(out: Folder, secret: str) -> None:
+    """Write both courses, the bank, and then the page that lists them."""
     courses = {course: course_papers(course, secret) for course in COURSES}
     for course, papers in courses.items():
         for paper in papers:
-            _write_paper(out, paper, f"students/{course}", f"teacher/{course}")
+            write_paper(out, paper, f"students/{course}", f"teacher/{course}")
     bank = [_whole_chapter(chapter, secret) for chapter in chapters()]
     for paper in bank:
-        _write_paper(out, paper, "teacher/bank", "teacher/bank")
-
-    projects = [*PROJECTS.values()] if students else []
-    for number in projects:
-        title, text = brief(number)
-        tables, keys = (
-            f"students/project-{number}",
-            f"teacher/keys-{number}.json",
-        )
-        out.write(f"{tables}/brief.html", "page", title=title, text=text)
-        hand_out(number, students, secret, root / tables, out.place(keys))
-        write_sheets(read_keys(root / keys), out, "teacher/")
+        write_paper(out, paper, "teacher/bank", "teacher/bank")
     out.write(
         "index.html",
         "contents",
@@ -41,9 +42,22 @@ def write_material(root: Path, secret: str, students: dict[str, str]) -> None:
         is_specimen=secret == SPECIMEN,
         courses=courses,
         bank=bank,
-        projects=projects,
-        students=students,
     )
+
+
+def _write_projects(out: Folder, secret: str, students: dict[str, str]) -> None:
+    for number in PROJECTS.values():
+        title, text = brief(number)
+        tables = f"students/project-{number}"
+        out.write(f"{tables}/brief.html", "page", title=title, text=text)
+        sheets = out.root / f"teacher/marking-{number}"
+        if late := {s for s in students if not (sheets / f"{s}.html").exists()}:
+            keys = out.place(f"teacher/keys-{number}.json")
+            hand_out(number, students, secret, out.root / tables, keys)
+            theirs = [who for who in read_keys(keys) if who.stem in late]
+            write_sheets(theirs, out, "teacher/")
+    values = {"projects": PROJECTS.values(), "students": students}
+    out.write("projects.html", "projects", title="Projects", **values)
 
 
 def _claim(file: Path, secret: str) -> None:
@@ -67,7 +81,8 @@ def _whole_chapter(chapter: int, secret: str) -> Paper:
     return Paper(f"chapter-{chapter:02}", title, OPEN, [], drawn)
 
 
-def _write_paper(out: Folder, paper: Paper, papers: str, keys: str) -> None:
+def write_paper(out: Folder, paper: Paper, papers: str, keys: str) -> None:
+    """Write a paper with its data, and its key in another folder."""
     folder = f"{papers}/{paper.name}"
     values = {"paper": paper, "kinds": KINDS, "quick_marks": quick.MARKS}
     for file, title, is_key in [

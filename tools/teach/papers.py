@@ -1,19 +1,22 @@
 """Draw a course's homework, quizzes and examination from the bank."""
 
 from itertools import chain, cycle, islice, zip_longest
+from math import ceil
 from typing import NamedTuple, TypeVar
 
-import numpy as np
 from numpy.random import Generator
 
 from teach import quick
+from teach.apart import apart
 from teach.plan import Week, weeks
 from teach.problems import Problem, problems
 from teach.quick import Quick, quick_questions
 from teach.seeds import stream
 
 HOMEWORK_PROBLEMS, QUIZ_QUESTIONS = 4, 3
-EXAM_PROBLEMS, EXAM_QUESTIONS, EXAM_MINUTES = 8, 10, 120
+EXAM_PROBLEMS, EXAM_DRAFTS = 8, 200
+EXAM_QUESTIONS = {"first-course": 10, "part-v": 5}
+EXAM_MINUTES = {"first-course": 120, "part-v": 90}
 OPEN = "Use the book and a computer as you like, and show your working."
 SHUT = "Books are shut. You may use a calculator. Show your working."
 Item = TypeVar("Item")
@@ -40,6 +43,11 @@ class Paper(NamedTuple):
         quick_minutes = quick.MINUTES * len(self.questions)
         return quick_minutes + sum(problem.minutes for problem in self.problems)
 
+    @property
+    def allowed(self) -> int:
+        """The minutes to allow, in whole quarters of an hour."""
+        return 15 * ceil(self.minutes / 15)
+
 
 def course_papers(course: str, secret: str) -> list[Paper]:
     """List the homework, the quizzes and the examination.
@@ -54,9 +62,8 @@ def course_papers(course: str, secret: str) -> list[Paper]:
             quizzes.append(_quiz(week.number, untested, rng))
             untested = []
         untested += week.chapters
-    chapters = [chapter for week in term for chapter in week.chapters]
     spent = {q.question for quiz in quizzes for q in quiz.questions}
-    exam = _examination(chapters, spent, stream(secret, course, "examination"))
+    exam = _examination(course, spent, stream(secret, course, "examination"))
     unseen = {p.numbers for p in exam.problems if p.level != "routine"}
     homework = [
         _homework(week, unseen, stream(secret, course, "homework", week.number))
@@ -66,12 +73,12 @@ def course_papers(course: str, secret: str) -> list[Paper]:
 
 
 def _homework(week: Week, unseen: set, rng: Generator) -> Paper:
-    """Take each chapter's routine problem, and then any of the rest."""
-    piles = [
-        [routine, *_shuffled(rest, rng)]
-        for routine, *rest in map(_usable, week.chapters)
-    ]
-    free = [p for p in _dealt(piles) if p.numbers not in unseen]
+    """Take each chapter's routine problem, one analysis, and then the rest."""
+    piles = [_usable(chapter) for chapter in week.chapters]
+    rest = _dealt([_shuffled(pile[1:], rng) for pile in _shuffled(piles, rng)])
+    analysis = _shuffled([p for p in rest if p.kind == "data"], rng)[0]
+    others = [p for p in rest if p.kind != "data" and p.numbers not in unseen]
+    free = apart([*(pile[0] for pile in piles), analysis, *others])
     chosen = sorted(free[:HOMEWORK_PROBLEMS], key=lambda p: p.minutes)
     title = f"Homework for week {week.number}: {week.subject}"
     drawn = [problem.draw(rng) for problem in chosen]
@@ -80,27 +87,42 @@ def _homework(week: Week, unseen: set, rng: Generator) -> Paper:
 
 def _quiz(week: int, chapters: list[int], rng: Generator) -> Paper:
     """Ask a few quick questions, and one routine problem."""
-    questions = _questions(chapters, rng)[:QUIZ_QUESTIONS]
     problem = _usable(rng.choice(chapters))[0].draw(rng)
+    questions = apart(_questions(chapters, rng), problem)[:QUIZ_QUESTIONS]
     title = f"Quiz in week {week}"
     return Paper(f"quiz-{week:02}", title, SHUT, questions, [problem])
 
 
-def _examination(chapters: list[int], spent: set[str], rng: Generator) -> Paper:
-    """Take a problem from each stretch of the course, with the kinds mixed."""
-    stretches = np.array_split(chapters, min(EXAM_PROBLEMS, len(chapters)))
-    kinds = [*islice(cycle(["hand", "output", "proof"]), len(stretches))]
+def _examination(course: str, spent: set[str], rng: Generator) -> Paper:
+    """Keep the first draft that has no clash and best fills the time."""
+    term = weeks(course)
+    chapters = [chapter for week in term for chapter in week.chapters]
     free = [q for q in _questions(chapters, rng) if q.question not in spent]
-    questions = free[: min(EXAM_QUESTIONS, len(chapters))]
-    questions.sort(key=lambda question: chapters.index(question.chapter))
-    while True:
-        chosen = []
-        for kind, part in zip(_shuffled(kinds, rng), stretches, strict=True):
-            pool = [p for c in part for p in _usable(c) if p.kind == kind]
-            chosen.append(_shuffled(pool, rng)[0])
-        paper = Paper("examination", "Examination", SHUT, questions, chosen)
-        if paper.minutes <= EXAM_MINUTES:
-            return paper._replace(problems=[p.draw(rng) for p in chosen])
+
+    def draft() -> Paper:
+        chosen = _spread(term, rng)
+        asked = apart(free, *chosen)[: EXAM_QUESTIONS[course]]
+        asked.sort(key=lambda question: chapters.index(question.chapter))
+        return Paper("examination", "Examination", SHUT, asked, chosen)
+
+    def faults(paper: Paper) -> tuple[bool, int]:
+        clash = apart(paper.problems) != paper.problems
+        return clash, abs(paper.allowed - EXAM_MINUTES[course])
+
+    best = min((draft() for _ in range(EXAM_DRAFTS)), key=faults)
+    return best._replace(problems=[p.draw(rng) for p in best.problems])
+
+
+def _spread(term: list[Week], rng: Generator) -> list[Problem]:
+    """Take a problem from each stretch of weeks, with the kinds mixed."""
+    count = min(EXAM_PROBLEMS, len(term))
+    kinds = _shuffled([*islice(cycle(["hand", "output", "proof"]), count)], rng)
+    pools: list[list[Problem]] = [[] for _ in kinds]
+    for place, week in enumerate(term):
+        stretch = place * count // len(term)
+        usable = chain(*map(_usable, week.chapters))
+        pools[stretch] += [p for p in usable if p.kind == kinds[stretch]]
+    return [_shuffled(pool, rng)[0] for pool in pools]
 
 
 def _usable(chapter: int) -> list[Problem]:

@@ -36,6 +36,11 @@ class Quick(NamedTuple):
     question: str
     options: list[Option]
 
+    @property
+    def letter(self) -> str:
+        """The letter of the right option."""
+        return "ABCD"[[option.is_right for option in self.options].index(True)]
+
     def shuffled(self, rng: Generator) -> "Quick":
         """Reorder the options, so that nobody can learn the letters."""
         order = rng.permutation(len(self.options))

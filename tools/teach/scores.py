@@ -55,9 +55,8 @@ def score_class(students: list[Student], folder: Path) -> pd.DataFrame:
         files = [file for file in files if file not in theirs]
         try:
             if len(theirs) != 1:
-                raise ValueError(
-                    f"{len(theirs)} files are named {student.stem}."
-                )
+                count = f"{len(theirs)} files" if theirs else "No file"
+                raise ValueError(f"{count} found with the name {student.stem}.")
             found = score(student, read_forecast(theirs[0], student))
             rows.append({"student": student.name, **found})
         except (ValueError, BadZipFile) as error:
@@ -77,8 +76,13 @@ def read_forecast(file: Path, student: Student) -> pd.DataFrame:
         count = f"{len(table)} rows, not {len(student.blank)}"
         raise ValueError(f"{file.name} has {count}.")
     numbers = table[wanted].apply(pd.to_numeric, errors="coerce")
-    if not np.isfinite(numbers.to_numpy(float)).all():
-        raise ValueError(f"{file.name} has cells that are not numbers.")
+    faults = {"lacks a number": ~np.isfinite(numbers.to_numpy(float)).all(1)}
+    if "lower" in wanted:
+        faults["has lower above upper"] = numbers["lower"] > numbers["upper"]
+    for fault, rows in faults.items():
+        if rows.any():
+            place = np.argmax(rows) + 1
+            raise ValueError(f"Forecast {place} of {file.name} {fault}.")
     return numbers
 
 

@@ -70,7 +70,10 @@ def matrix(rows: Any, entry: str = "number") -> str:
 
 def output(table: pd.DataFrame | pd.Series, count: int = 3) -> str:
     """Show a table as a program would print it."""
-    text = table.to_string(na_rep="", float_format=lambda v: places(v, count))
+    # The space keeps neighbouring numbers from running together.
+    text = table.to_string(
+        na_rep="", float_format=lambda value: f" {places(value, count)}"
+    )
     return f"```\n{text}\n```"
 
 
