@@ -27,7 +27,8 @@ FAULTS = r"""async () => {
       ...all("mjx-container > svg, table, code").filter(isWide),
       ...all("pre").filter(isCut),
     ],
-    "stray markup": all("body :not(code)").filter((e) => [...e.childNodes].some(isStray)),
+    "stray markup": all("body :not(code)")
+      .filter((e) => [...e.childNodes].some(isStray)),
   };
   const where = (e) => e.closest("section")?.querySelector("h2").innerText;
   return Object.entries(faults).flatMap(
