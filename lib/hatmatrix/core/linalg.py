@@ -32,14 +32,11 @@ def subtract_outer(A: Matrix, u: Vector, v: Vector) -> None:
 def r_factor(A: Matrix, overwrite: bool = False) -> Matrix:
     """Return R of A = QR, by Householder reflections, without forming Q."""
     k = min(A.shape)
-    return np.triu(_householder(A, overwrite)[0][:k]) if k else A[:k]
-
-
-def _householder(A: Matrix, overwrite: bool) -> tuple[Matrix, Matrix]:
+    if k == 0 or not (A[1:, 0].any() or np.tril(A, -1).any()):
+        return A[:k]  # it is triangular already
     # dgeqrt is recursive, and on tall matrices far faster than numpy's qr.
-    k = min(A.shape)
     panel = min(k, 8 if k < 64 else 16 if k < 256 else 32)
-    return lapack.dgeqrt(panel, A, overwrite)[:2]
+    return np.triu(lapack.dgeqrt(panel, A, overwrite)[0][:k])
 
 
 def triangulate(X: Matrix, y: Vector) -> tuple[Matrix, Vector]:

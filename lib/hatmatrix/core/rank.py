@@ -11,7 +11,7 @@ from scipy.linalg import lapack, qr, solve_triangular
 
 from hatmatrix.core import linalg
 from hatmatrix.core.linalg import count_leading, lengths, r_factor, triangulate
-from hatmatrix.core.types import EPS, Indices, Mask, Matrix, Vector
+from hatmatrix.core.types import Indices, Mask, Matrix, Vector
 
 # Columns may stand in for later ones if rounding makes up at most this share of
 # each one's remainder. Beyond it, their span is too vague to judge others by.
@@ -21,8 +21,7 @@ System = tuple[Matrix, Vector]  # X and y
 
 def independent_columns(X: Matrix, noise: Vector) -> Indices:
     """Choose columns that span X: the earliest, if those are firm enough."""
-    kept = np.arange(X.shape[1])
-    R = X if len(X) >= len(kept) else r_factor(X)
+    kept, R = np.arange(X.shape[1]), r_factor(X)
     while (k := len(shares := doubts(R, noise[kept]))) < len(kept):
         if shares.max(initial=0) > FIRM:  # so take the most distinct first
             R, order = qr(X / (noise + (noise == 0)), mode="r", pivoting=True)
@@ -34,15 +33,13 @@ def independent_columns(X: Matrix, noise: Vector) -> Indices:
     return kept
 
 
-def fit_columns(
-    X: Matrix, y: Vector, noise: Vector
-) -> tuple[Matrix, Indices, float]:
-    """Return X's R factor, its independent columns, and y's RSS on them."""
+def fit_columns(X: Matrix, y: Vector, noise: Vector) -> tuple[Indices, float]:
+    """Return X's independent columns, and y's RSS on them."""
     R, c = triangulate(X, y)
     kept = independent_columns(R, noise)
     if len(kept) < len(noise):
         c = triangulate(R[:, kept], c)[1]
-    return R, kept, float(c[len(kept) :] @ c[len(kept) :])
+    return kept, float(c[len(kept) :] @ c[len(kept) :])
 
 
 def doubts(R: Matrix, noise: Vector) -> Vector:
@@ -66,7 +63,7 @@ def independent_rows(X: Matrix, y: Vector, noise: Vector) -> System:
     k, p = min(X.shape), X.shape[1]
     X, y = X[:k], y[:k]
     # In units of the noise, a singular value above √p moves some column by 1.
-    if k == 0 or _exceeds(X[:, :k], p * noise[:k] ** 2):
+    if k == 0 or _exceeds(r_factor(X[:, :k]), p**0.5 * noise[:k]):
         return X, y
     B = X / (noise + (noise == 0))
     U, d, _ = np.linalg.svd(r_factor(B.T).T)
@@ -75,9 +72,8 @@ def independent_rows(X: Matrix, y: Vector, noise: Vector) -> System:
     return (X, y) if U.shape[1] == k else (U.T @ X, U.T @ y)
 
 
-def _exceeds(A: Matrix, least: Vector) -> bool:
-    """Try to prove cheaply that AᵀA − diag(least) is positive definite."""
-    G, k = A.T @ A, len(least)
-    error = 4 * k * k * EPS  # the most that rounding does to G and its factor
-    G.flat[:: k + 1] = G.diagonal() * (1 - error) - least
-    return not lapack.dpotrf(G.T, overwrite_a=1, clean=0)[1]
+def _exceeds(R: Matrix, unit: Vector) -> bool:
+    """Try to prove cheaply that R / unit has no singular value below 1."""
+    inverse, failed = lapack.dtrtri(R)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return not failed and bool(linalg.norm(unit * lengths(inverse.T)) < 1)

@@ -25,7 +25,7 @@ class AliasWarning(UserWarning):
 def rss_and_rank(problem: Problem, terms: set[int]) -> tuple[float, int]:
     """Fit only the terms at these positions."""
     J = problem.coding.columns_of(terms)
-    _, kept, rss = fit_columns(problem.X[:, J], problem.y, problem.noise[J])
+    kept, rss = fit_columns(problem.X[:, J], problem.y, problem.noise[J])
     return rss, len(kept)
 
 

@@ -5,20 +5,20 @@ from itertools import count
 import numpy as np
 
 from hatmatrix.core.arguments import read_count
-from hatmatrix.core.linalg import invert_triangle, lengths, triangulate
 from hatmatrix.core.model import Path
 from hatmatrix.core.problem import Problem, design
-from hatmatrix.core.rank import doubts
 from hatmatrix.core.report import watched
 from hatmatrix.core.rounding import HALF_DIGITS
 from hatmatrix.core.types import Data
-from hatmatrix.fast.subsets import StackedTree, backward_fits, forward_fits
+from hatmatrix.fast.stepwise import Neighbours
+from hatmatrix.fast.subsets import backward_fits, forward_fits
+from hatmatrix.fast.tree import StackedTree
 from hatmatrix.methods.best_subset import branch_and_bound
 from hatmatrix.methods.stagewise import stagewise_coefficients
 from hatmatrix.models.aliases import Solution
 from hatmatrix.models.fit import Fit
 from hatmatrix.models.method import declare, method
-from hatmatrix.models.ols import make_fit, rss_and_rank
+from hatmatrix.models.ols import make_fit
 
 MAX_COLUMNS = 50
 
@@ -28,9 +28,10 @@ def best_subset(problem: Problem) -> Path:
     """Find the k columns with the smallest RSS, for k from 0 to the rank.
 
     The arguments are as for `backward`, with at most 50 columns, counting each
-    dummy. For 40 columns it takes under a second if a few matter most, but can
-    take many minutes if all matter about equally, since few subsets can then
-    be ruled out. Each full set of dummies or near copies multiplies the time.
+    dummy. For 40 columns it takes under a second if a few matter most, and a
+    minute or more if all matter about equally, since fewer subsets can then be
+    ruled out. Each full set of dummies or near copies multiplies the time. A
+    search that would take over an hour or so is refused within seconds.
 
     Examples
     --------
@@ -45,11 +46,10 @@ def best_subset(problem: Problem) -> Path:
             f"{p}, counting dummies. Use hm.forward or hm.lasso."
         )
     _require_spare_row(problem, "best_subset")
-    fits = backward_fits(problem), forward_fits(problem, p)
-    a, b = (f.take(np.arange(p + 1), axis=0, mode="clip") for f in fits)
-    start = np.where((problem.rss(b) < problem.rss(a))[:, None], b, a)
-    best = branch_and_bound(X, y, start, StackedTree(X, y, problem.noise))
-    coefs = best[: len(fits[0])] + 0  # up to the rank, and with −0 as 0
+    fits = backward_fits(problem)
+    start = fits.take(np.arange(p + 1), axis=0, mode="clip")
+    best = branch_and_bound(X, y, start, StackedTree(problem, start))
+    coefs = best[: len(fits)] + 0  # up to the rank, and with −0 as 0
     return Path.of(problem, "best subset", "size", coefs)
 
 
@@ -137,47 +137,32 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
     noise = problem.residual_noise(full.coef)
     floor = noise**2 if problem.is_exact(full.coef) else 0
 
-    def score(terms: set[int]) -> float:
-        rss, rank = rss_and_rank(problem, terms)
-        return problem.n * np.log(max(rss, floor) or 1) + charge * rank
+    def score(rss: float, added: int) -> float:
+        return problem.n * np.log(max(rss, floor) or 1) + charge * added
 
-    terms = set(range(len(problem.coding.terms)))
+    every = range(len(problem.coding.terms))
+    wholes = {
+        t: found for t in every if (found := problem.coding.containing(t))
+    }
+    model, seen = Neighbours(problem, set(every)), list[set[int]]()
     for _ in watched(count(), "steps"):
-        now, least, best = score(terms), 0.0, terms
-        for move in (terms ^ {t} for t in _worth_trying(problem, terms)):
-            change = score(move) - now
-            if abs(change) < HALF_DIGITS and move < terms:
-                best = move  # the other terms span it, so it goes first
+        # An interaction keeps its parts in the model, and needs them to enter.
+        terms, least, best = model.terms, 0.0, None
+        free = {*every} - {t for t in wholes if wholes[t] & terms}
+        free.difference_update(*(wholes[t] for t in wholes.keys() - terms))
+        now = score(model.e @ model.e, 0)
+        for t in model.worth_trying(free):
+            change = score(*model.after(t)) - now
+            if abs(change) < HALF_DIGITS and t in terms:
+                best = t  # the other terms span it, so it goes first
                 break
             if change < least - HALF_DIGITS:
-                least, best = change, move
-        if best == terms:
+                least, best = change, t
+        if best is None or terms in seen:  # only rounding could lead back
             break
-        terms = best
-    return terms
-
-
-def _worth_trying(problem: Problem, terms: set[int]) -> list[int]:
-    """List the terms that may move, last first, less those that cannot win."""
-    coding, X = problem.coding, problem.X
-    every = set(range(len(coding.terms)))
-    absent = every - terms
-    # An interaction keeps its parts in the model, and needs them to enter.
-    free = every - {t for t in terms if coding.containing(t) & terms}
-    free -= {whole for t in absent for whole in coding.containing(t)}
-    inside, outside = map(coding.columns_of, (terms, absent))
-    order, k, owner = np.append(inside, outside), len(inside), coding.owners
-    R, c = triangulate(X[:, order], problem.y)
-    # If no column is redundant, R shows the best single column to drop or add.
-    if len(doubts(R, problem.noise[order])) == len(order):
-        inverse = invert_triangle(R[:k, :k])
-        loss = abs(inverse @ c[:k]) / lengths(inverse.T)
-        gain = abs(c[k:] @ R[k:, k:]) / lengths(R[k:, k:])
-        is_single = (np.bincount(owner)[owner] == 1) & np.isin(owner, [*free])
-        for columns, merit in (inside, -loss), (outside, gain):
-            ranked = columns[np.argsort(-merit)]
-            free -= set(owner[ranked[is_single[ranked]][1:]].tolist())
-    return sorted(free, reverse=True)
+        seen.append(terms)
+        model.move(best)
+    return model.terms
 
 
 def stepwise_path(problem: Problem, criterion: str = "aic") -> Path:
