@@ -24,7 +24,7 @@ class Problem:
 
     X and y are not the rows of the data but a small factor of them, which has
     the same residual sum of squares for every vector of coefficients. X is
-    triangular unless it is wide.
+    triangular if it has more rows than columns.
     """
 
     X: Matrix
@@ -67,6 +67,11 @@ class Problem:
             return np.ones(self.X.shape[1])
         spread = lengths(self.X) / self.total_weight**0.5
         return spread + (spread == 0)
+
+    def scaled(self, standardize: bool) -> tuple[Matrix, Vector, Vector]:
+        """Return scaled X, y and the scale."""
+        scale = self.scale(standardize)
+        return self.X / scale if standardize else self.X, self.y, scale
 
     def full_rank(
         self, standardize: bool, penalised: bool = False

@@ -1,13 +1,15 @@
 """The elastic net along a path, and at its end. Here l1 = λ, l2 = ratio·λ."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
 
 from hatmatrix.core.linalg import lengths, norm
 from hatmatrix.core.rounding import TIE, rounding
-from hatmatrix.core.types import Indices, Knot, Mask, Matrix, Vector
+from hatmatrix.core.types import EPS, Indices, Knot, Mask, Matrix, Vector
+from hatmatrix.fast.factors import is_wide
 from hatmatrix.fast.svd import svd
 from hatmatrix.methods.sign_search import SignedRidge, sign_search
 
@@ -24,49 +26,68 @@ HOPELESS = 0.9  # with this share of wrong guesses, mending them does not pay
 
 
 class RefinedRidge(SignedRidge):
-    """The sign search's equations, for wide data and slight ridges."""
+    """The sign search's equations, for many columns and slight ridges."""
 
-    doubt: Vector | float = 0  # each correlation's error, once rounding shows
+    def __init__(self, X: Matrix, y: Vector) -> None:
+        self.X, self.y, self.size, self.g = X, y, lengths(X), y @ X
+        self.G = None if is_wide(X) else X.T @ X
+        self.K: Any = 0  # XXᵀ, for the columns marked with a 1 in the next
+        self.in_K = np.zeros(len(self.g))
+
+    def search(self, l1: float, l2: float, start: Vector) -> Vector:
+        """Run the sign search, on the inner products that are known already."""
+        self.l1, self.l2 = l1, l2
+        these: Any = lambda *_: self  # noqa: E731
+        return sign_search(self.X, self.y, l1, l2, start, these)
 
     def solve(self, A: Indices, s: Vector) -> Vector:
         """Step to the solution, and again if rounding has left some slope."""
-        X, b, pull = self.X[:, A], np.zeros(len(A)), self.l1 * s
-        slope, self.doubt = self.y @ X - pull, 0
-        step = _ridge_solver(X, self.l2)
+        beta, pull, step = np.zeros(len(self.g)), self.l1 * s, self._solver(A)
+        self.c, self.doubt = self.g, 0 * beta  # correlations, and their errors
+        slope = self.g[A] - pull
         for _ in range(4 if len(A) else 0):
-            b += step(slope)
-            slope = (self.y - X @ b) @ X - self.l2 * b - pull
+            beta[A] += step(slope)
+            self.c = (self.y - self.X.dot(beta)).dot(self.X)
+            slope = self.c[A] - self.l2 * beta[A] - pull
             if abs(slope).max() <= SLACK * self.l1:
                 break
-            size = norm(self.y) + lengths(X) @ abs(b)
-            self.doubt = rounding(1) * size * lengths(self.X)
-        return b
+            size = norm(self.y) + self.size @ abs(beta)
+            self.doubt = rounding(1) * size * self.size
+        return beta[A]
 
     def entrants(self, beta: Vector) -> Vector:
         """Admit only the columns that pass l1 by more than rounding error."""
-        c = (self.y - self.X @ beta) @ self.X
         limit = (1 + SLACK) * self.l1 + self.doubt
-        return np.sign(c) * ((abs(c) > limit) & (beta == 0))
+        return np.sign(self.c) * ((abs(self.c) > limit) & (beta == 0))
 
+    def _solver(self, A: Indices) -> Callable[[Vector], Vector]:
+        """Return the function that solves (XᵀX + l2·I)b = g, on columns A."""
+        by_rows, l2 = len(self.X) < len(A), self.l2  # use the smaller square
+        if l2 < LEAST_RIDGE * (self.size[A] @ self.size[A]):
+            _, d, Vt = svd(self.X[:, A])
 
-def _ridge_solver(X: Matrix, l2: float) -> Callable[[Vector], Vector]:
-    """Return the function that solves (XᵀX + l2·I)b = g."""
-    by_rows = len(X) < X.shape[1]  # work with the smaller square
-    G = X @ X.T if by_rows else X.T @ X
-    if l2 < LEAST_RIDGE * G.trace():
-        _, d, Vt = svd(X)
+            def by_svd(g: Vector) -> Vector:
+                outside = (g - (Vt @ g) @ Vt) / l2 if by_rows else 0 * g
+                outside -= (Vt @ outside) @ Vt  # rounding, magnified by 1/l2
+                return (Vt @ g) / (d**2 + l2) @ Vt + outside
 
-        def by_svd(g: Vector) -> Vector:
-            outside = (g - (Vt @ g) @ Vt) / l2 if by_rows else 0 * g
-            outside -= (Vt @ outside) @ Vt  # rounding error, magnified by 1/l2
-            return (Vt @ g) / (d**2 + l2) @ Vt + outside
-
-        return by_svd
-    G.flat[:: len(G) + 1] += l2
-    L = lapack.dpotrf(G.T, lower=1, overwrite_a=1, clean=0)[0]
-    if by_rows:
-        return lambda g: (g - lapack.dpotrs(L, X @ g, lower=1)[0] @ X) / l2
-    return lambda g: lapack.dpotrs(L, g, lower=1)[0]
+            return by_svd
+        if by_rows:
+            X, now = self.X[:, A], np.bincount(A, minlength=len(self.g))
+            if l2 < LEAST_RIDGE * (self.size @ self.size):
+                self.K, self.in_K = 0, 0 * now  # subtracting would lose l2
+            Z = self.X[:, J := np.flatnonzero(change := now - self.in_K)]
+            self.K, self.in_K = self.K + Z * change[J] @ Z.T, now
+            G = self.K.copy()
+        elif self.G is None:
+            G = (X := self.X[:, A]).T @ X
+        else:
+            G = self.G.take(A, axis=0).take(A, axis=1)
+        G.flat[:: len(G) + 1] += l2
+        L = lapack.dpotrf(G.T, lower=1, overwrite_a=1, clean=0)[0]
+        if by_rows:
+            return lambda g: (g - lapack.dpotrs(L, X @ g, lower=1)[0] @ X) / l2
+        return lambda g: lapack.dpotrs(L, g, lower=1)[0]
 
 
 def net_coefficients(
@@ -74,11 +95,19 @@ def net_coefficients(
 ) -> Matrix:
     """Solve for falling positive penalties, each from the last solution."""
     coefs, solved = solve_by_guessing(X, y, lambdas, ratio)
+    ridge = RefinedRidge(np.asfortranarray(X), y)
     for i in np.flatnonzero(~solved):
         lam, beta = (lambdas[i - 1], coefs[i - 1]) if i else start
+        if i > 1 and 1 < lam / lambdas[i] < 2:  # foresee who joins and leaves
+            trend = beta + lambdas[i] / lam * (beta - coefs[i - 2])
+            c = (y - X @ trend) @ X
+            joins = (
+                EPS * c * (abs(c) > lambdas[i]) / (ridge.size**2 + ratio * lam)
+            )
+            beta = np.where(beta, trend * (np.sign(beta) * trend > 0), joins)
         while lam > lambdas[i]:
             lam = max(lam / 2, lambdas[i])  # short strides are quicker
-            beta = sign_search(X, y, lam, ratio * lam, beta, RefinedRidge)
+            beta = ridge.search(lam, ratio * lam, beta)
         coefs[i] = beta
     return coefs
 
@@ -93,7 +122,7 @@ def least_penalty(X: Matrix, y: Vector, ratio: float) -> Vector:
     size = abs(beta).max()
     lam, pull = SHRINKAGE * size / (1 + ratio * size), 0 * z
     for _ in range(1000):
-        beta = sign_search(Vt, z + pull, lam, ratio * lam, beta, RefinedRidge)
+        beta = RefinedRidge(Vt, z + pull).search(lam, ratio * lam, beta)
         miss = z - Vt @ beta
         if norm(miss) <= TIE * norm(z):
             break

@@ -29,7 +29,7 @@ def is_wide(X: Matrix) -> bool:
 
 def quick_problem(data: Design) -> Problem:
     """Reduce all the rows by the cheapest route that is safe."""
-    if not is_wide(data.X):
+    if len(data.X) > data.X.shape[1]:
         return data.problem_from(quick_triangle(data))
     A = data.stack()
     mirror = reflect(A) if data.intercept else np.zeros(len(A))
@@ -50,7 +50,7 @@ def quick_triangle(rows: Design) -> Matrix:
 def merge(blocks: list[Matrix]) -> Matrix:
     """Factor the rows of all the blocks together."""
     A = np.concatenate(blocks)
-    if is_wide(A[:, 2:]):  # so X is wide too
+    if len(A) <= A.shape[1] - 2:  # so X has no more rows than columns
         reflect(A)
         return A
     pays = len(A) > A.shape[1] and A.size > FEW_ENTRIES

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from hatmatrix.core import linalg
-from hatmatrix.core.linalg import condition, lengths, subtract_outer
+from hatmatrix.core.linalg import condition, lengths, r_factor, subtract_outer
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.rank import doubts, independent_columns
 from hatmatrix.core.rounding import MAX_UPDATED, TIE, is_safe_to_square
@@ -72,8 +72,8 @@ def forward_fits(problem: Problem, steps: int) -> Matrix:
     """Add the column that lowers RSS most, up to so many independent ones."""
     X, y, noise, p = problem.X, problem.y, problem.noise, len(problem.noise)
     steps = min(steps, *X.shape)
-    independent = len(X) >= p and len(doubts(X, noise)) == p
-    is_safe = independent and is_safe_to_square(condition(X[:p]))
+    independent = len(X) >= p and len(doubts(R := r_factor(X), noise)) == p
+    is_safe = independent and is_safe_to_square(condition(R))
     guarded = partial(Guarded, noise=noise, steps=steps)
     kind: Callable = InnerProducts if is_safe else guarded
     return greedy.nested_fits(X, y, greedy.forward_order(X, y, steps, kind))

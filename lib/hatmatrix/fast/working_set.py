@@ -1,6 +1,6 @@
-"""Follow a sparse path, on wide data from a few of the columns at a time.
+"""Follow a sparse path, on large data from a few of the columns at a time.
 
-Most columns of a wide X never come near to joining. So solve on the likeliest,
+Most columns of a large X are far from joining. So solve on the likeliest,
 and test the optimality conditions on the rest. A solution that passes is the
 solution for all of X, so a poor choice costs only time.
 """
@@ -13,13 +13,13 @@ import numpy as np
 from hatmatrix.core.linalg import count_leading
 from hatmatrix.core.rounding import HALF_DIGITS
 from hatmatrix.core.types import Indices, Knot, Matrix, Vector
-from hatmatrix.fast.factors import BLOCK_ENTRIES, is_wide
+from hatmatrix.fast.factors import BLOCK_ENTRIES
 
 # From X, y, falling penalties and a solution above them, a row for each.
 Solver: TypeAlias = Callable[[Matrix, Vector, Vector, Knot], Matrix]
 
-SPARE = 50  # columns to take beyond the most that could be active
-STRIDE = 0.55  # the factor by which λ falls on one set of columns
+SPARE = 50  # columns to take beyond those that are expected to be active
+STRIDE = 0.45  # the factor by which λ falls on one set of columns
 
 
 def sparse_path(solve: Solver, X: Matrix, y: Vector, lambdas: Vector) -> Matrix:
@@ -29,7 +29,7 @@ def sparse_path(solve: Solver, X: Matrix, y: Vector, lambdas: Vector) -> Matrix:
     start = abs(c).max(initial=0), np.zeros(X.shape[1])
     rows = (-lambdas).argsort()
     rows = rows[lambdas[rows] < start[0]]  # the others are all zeros
-    if len(rows) and is_wide(X) and X.size >= BLOCK_ENTRIES:
+    if len(rows) and X.size >= BLOCK_ENTRIES:
         for W, found in screened(solve, X, y, lambdas[rows], c):
             done, rows = rows[: len(found)], rows[len(found) :]
             coefs[done[:, None], W] = found
@@ -50,8 +50,10 @@ def screened(
     while len(lambdas):
         near = lambdas[lambdas >= STRIDE * lam]
         stage = near if len(near) else np.array([STRIDE * lam])
-        chosen[likeliest(before, now, len(beta.nonzero()[0]) + len(X))] = True
-        W = np.flatnonzero(chosen)
+        k = np.count_nonzero(beta) * 3 // 2 + min(len(X), len(c) // 80)
+        chosen[likeliest(before, now, k)] = True
+        if len(W := np.flatnonzero(chosen)) > len(c) / 4:
+            return  # so it is quicker to go on with them all
         X_W = X[:, W]
         found = solve(X_W, y, stage, (lam, beta[W]))
         ratios = ((y - found @ X_W.T) / stage[:, None]) @ X
