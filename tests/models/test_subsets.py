@@ -200,7 +200,7 @@ def test_refusals():
 
 
 def test_too_much_redundancy_is_refused(monkeypatch):
-    monkeypatch.setattr("hatmatrix.fast.tree.MAX_ROOTS", 20)
+    monkeypatch.setattr("hatmatrix.fast.subsets.MAX_ROOTS", 20)
     X, y = sample(0, 4)
     with pytest.raises(ValueError, match="too many redundant"):
         hm.best_subset(X @ sample(1, 12, n=4)[0], y)

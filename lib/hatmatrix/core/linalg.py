@@ -32,11 +32,12 @@ def subtract_outer(A: Matrix, u: Vector, v: Vector) -> None:
 def r_factor(A: Matrix, overwrite: bool = False) -> Matrix:
     """Return R of A = QR, by Householder reflections, without forming Q."""
     k = min(A.shape)
-    if k == 0 or not (A[1:, 0].any() or np.tril(A, -1).any()):
+    if k == 0 or (k > 64 and not (A[-1, 0] or np.tril(A, -1).any())):
         return A[:k]  # it is triangular already
     # dgeqrt is recursive, and on tall matrices far faster than numpy's qr.
     panel = min(k, 8 if k < 64 else 16 if k < 256 else 32)
-    return np.triu(lapack.dgeqrt(panel, A, overwrite)[0][:k])
+    above = np.arange(k)[:, None] <= np.arange(A.shape[1])  # quicker than triu
+    return np.where(above, lapack.dgeqrt(panel, A, overwrite)[0][:k], 0.0)
 
 
 def triangulate(X: Matrix, y: Vector) -> tuple[Matrix, Vector]:

@@ -68,11 +68,6 @@ class Problem:
         spread = lengths(self.X) / self.total_weight**0.5
         return spread + (spread == 0)
 
-    def scaled(self, standardize: bool) -> tuple[Matrix, Vector, Vector]:
-        """Return scaled X, y and the scale."""
-        scale = self.scale(standardize)
-        return self.X / scale if standardize else self.X, self.y, scale
-
     def full_rank(
         self, standardize: bool, penalised: bool = False
     ) -> tuple[Matrix, Vector, Vector]:
@@ -133,11 +128,8 @@ class Design:
 
     def triangle(self) -> Matrix:
         """Return the R factor of that matrix, by Householder reflections."""
-        if self.is_weighted:
-            A = self.stack()
-            return compress(A[:, :-1], A[:, -1], intercept=False)
-        X, y = self.X - self.shift[:-1], self.y - self.shift[-1]
-        return compress(X, y, self.intercept)
+        A = self.stack()
+        return compress(A[:, :-1], A[:, -1], intercept=False)
 
     def problem(self) -> Problem:
         """Reduce all the rows by QR, which suits any data."""

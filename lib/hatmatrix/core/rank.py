@@ -21,7 +21,8 @@ System = tuple[Matrix, Vector]  # X and y
 
 def independent_columns(X: Matrix, noise: Vector) -> Indices:
     """Choose columns that span X: the earliest, if those are firm enough."""
-    kept, R = np.arange(X.shape[1]), r_factor(X)
+    kept = np.arange(X.shape[1])
+    R = X if len(X) > len(kept) else r_factor(X)
     while (k := len(shares := doubts(R, noise[kept]))) < len(kept):
         if shares.max(initial=0) > FIRM:  # so take the most distinct first
             R, order = qr(X / (noise + (noise == 0)), mode="r", pivoting=True)

@@ -1,14 +1,13 @@
 """The elastic net along a path, and at its end. Here l1 = λ, l2 = ratio·λ."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
 
 from hatmatrix.core.linalg import lengths, norm
 from hatmatrix.core.rounding import TIE, rounding
-from hatmatrix.core.types import EPS, Indices, Knot, Mask, Matrix, Vector
+from hatmatrix.core.types import Indices, Knot, Mask, Matrix, Vector
 from hatmatrix.fast.factors import is_wide
 from hatmatrix.fast.svd import svd
 from hatmatrix.methods.sign_search import SignedRidge, sign_search
@@ -21,7 +20,8 @@ FITS = 10 * TIE  # the share of y that it may miss: a tie, and some rounding
 # second step to make up the rest.
 LEAST_RIDGE = 1e-9
 SLACK = 1e-10  # the share of l1 by which a correlation may miss its target
-MAX_COLUMNS = 120  # beyond this, a search is about as quick as a guess
+MAX_COLUMNS = 100  # beyond this, a search is about as quick as a guess
+TINY = np.finfo(float).tiny  # a coefficient that is nothing but its sign
 HOPELESS = 0.9  # with this share of wrong guesses, mending them does not pay
 
 
@@ -31,14 +31,11 @@ class RefinedRidge(SignedRidge):
     def __init__(self, X: Matrix, y: Vector) -> None:
         self.X, self.y, self.size, self.g = X, y, lengths(X), y @ X
         self.G = None if is_wide(X) else X.T @ X
-        self.K: Any = 0  # XXᵀ, for the columns marked with a 1 in the next
-        self.in_K = np.zeros(len(self.g))
 
     def search(self, l1: float, l2: float, start: Vector) -> Vector:
-        """Run the sign search, on the inner products that are known already."""
+        """Run the sign search on these equations, so that G serves again."""
         self.l1, self.l2 = l1, l2
-        these: Any = lambda *_: self  # noqa: E731
-        return sign_search(self.X, self.y, l1, l2, start, these)
+        return sign_search(self.X, self.y, l1, l2, start, lambda *_: self)  # type: ignore[arg-type]
 
     def solve(self, A: Indices, s: Vector) -> Vector:
         """Step to the solution, and again if rounding has left some slope."""
@@ -61,7 +58,7 @@ class RefinedRidge(SignedRidge):
         return np.sign(self.c) * ((abs(self.c) > limit) & (beta == 0))
 
     def _solver(self, A: Indices) -> Callable[[Vector], Vector]:
-        """Return the function that solves (XᵀX + l2·I)b = g, on columns A."""
+        """Return the function that solves (XᵀX + l2·I)b = g, for columns A."""
         by_rows, l2 = len(self.X) < len(A), self.l2  # use the smaller square
         if l2 < LEAST_RIDGE * (self.size[A] @ self.size[A]):
             _, d, Vt = svd(self.X[:, A])
@@ -72,15 +69,9 @@ class RefinedRidge(SignedRidge):
                 return (Vt @ g) / (d**2 + l2) @ Vt + outside
 
             return by_svd
-        if by_rows:
-            X, now = self.X[:, A], np.bincount(A, minlength=len(self.g))
-            if l2 < LEAST_RIDGE * (self.size @ self.size):
-                self.K, self.in_K = 0, 0 * now  # subtracting would lose l2
-            Z = self.X[:, J := np.flatnonzero(change := now - self.in_K)]
-            self.K, self.in_K = self.K + Z * change[J] @ Z.T, now
-            G = self.K.copy()
-        elif self.G is None:
-            G = (X := self.X[:, A]).T @ X
+        if by_rows or self.G is None:
+            X = self.X[:, A]
+            G = X @ X.T if by_rows else X.T @ X
         else:
             G = self.G.take(A, axis=0).take(A, axis=1)
         G.flat[:: len(G) + 1] += l2
@@ -95,15 +86,14 @@ def net_coefficients(
 ) -> Matrix:
     """Solve for falling positive penalties, each from the last solution."""
     coefs, solved = solve_by_guessing(X, y, lambdas, ratio)
-    ridge = RefinedRidge(np.asfortranarray(X), y)
+    ridge = RefinedRidge(X := np.asfortranarray(X), y)
     for i in np.flatnonzero(~solved):
         lam, beta = (lambdas[i - 1], coefs[i - 1]) if i else start
         if i > 1 and 1 < lam / lambdas[i] < 2:  # foresee who joins and leaves
             trend = beta + lambdas[i] / lam * (beta - coefs[i - 2])
-            c = (y - X @ trend) @ X
-            joins = (
-                EPS * c * (abs(c) > lambdas[i]) / (ridge.size**2 + ratio * lam)
-            )
+            excess = abs(c := (y - X @ trend) @ X) - lambdas[i]
+            error = abs(excess - ratio * lambdas[i] * abs(trend))[beta != 0]
+            joins = np.sign(c) * (2 * excess > error.max(initial=0)) * TINY
             beta = np.where(beta, trend * (np.sign(beta) * trend > 0), joins)
         while lam > lambdas[i]:
             lam = max(lam / 2, lambdas[i])  # short strides are quicker

@@ -1,17 +1,28 @@
-"""What makes the greedy searches quick, or else careful."""
+"""What makes the searches for subsets quick, or else careful."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from hatmatrix.core import linalg
 from hatmatrix.core.linalg import condition, lengths, r_factor, subtract_outer
 from hatmatrix.core.problem import Problem
-from hatmatrix.core.rank import doubts, independent_columns
+from hatmatrix.core.rank import doubts, fit_columns, independent_columns
+from hatmatrix.core.report import watched
 from hatmatrix.core.rounding import MAX_UPDATED, TIE, is_safe_to_square
-from hatmatrix.core.types import Matrix, Vector
+from hatmatrix.core.types import Indices, Mask, Matrix, Vector
 from hatmatrix.methods import greedy
+from hatmatrix.methods.best_subset import Tree
+
+MAX_ROOTS = 20_000  # a few seconds' work
+BATCH = 30_000  # entries of V that stay in the processor's cache
+MAX_WORK = 5e11  # entries of V in about an hour's work
+FORECAST_EVERY = 5000  # batches, which take under a second
+MAX_SHRINKAGE = 10  # of a dual by updates, whose rounding errors do not shrink
 
 
 class InnerProducts(greedy.Remainders):
@@ -94,3 +105,200 @@ def backward_fits(problem: Problem) -> Matrix:
         dropped += [left[i] for i in order]
         left, R = np.delete(left, order).tolist(), np.delete(R, order, axis=1)
     return greedy.nested_fits(problem.X, problem.y, dropped[::-1])
+
+
+class Neighbours:
+    """Least squares on some terms, with the residual e.
+
+    Column j of Z is the dual of x_j if that is kept, and else its remainder.
+    """
+
+    def __init__(self, problem: Problem, terms: set[int]) -> None:
+        self.problem, self.terms = problem, terms
+        self.owners = problem.coding.owners
+        self._factor()
+
+    def _factor(self) -> None:
+        X, y, noise = self.problem.X, self.problem.y, self.problem.noise
+        J = self.problem.coding.columns_of(self.terms)
+        kept = J[independent_columns(r_factor(X[:, J]), noise[J])]
+        self.kept = np.isin(np.arange(len(noise)), kept)
+        k, order = len(kept), np.argsort(~self.kept, kind="stable")
+        R, self.y = linalg.triangulate(X[:, order], y)
+        inverse, rest = linalg.invert_triangle(R[:k, :k]), order[k:]
+        self.X, self.e = R[:, order.argsort()], self.y.copy()
+        self.Z, self.noise = self.X.copy("F"), noise.copy()
+        self.Z[:k, kept], self.Z[:k, rest], self.e[:k] = inverse.T, 0, 0
+        self.noise[rest] += noise[kept] @ abs(inverse @ R[:k, k:])
+        self.first = self.length = lengths(self.Z)
+        # A term is tangled if a redundant column could stand in for part of it.
+        self.lost = lost = J[~self.kept[J]]
+        parts = (self.Z[:, kept] / self.length[kept]).T @ self.X[:, lost]
+        needed = kept[(abs(parts) > self.noise[lost]).any(axis=1)]
+        self.tangled = {*self.owners[needed], *self.owners[lost]}
+
+    def worth_trying(self, free: set[int]) -> list[int]:
+        """List these terms, last first, less single columns that cannot win."""
+        owners, is_real = self.owners, self.kept | (self.length > self.noise)
+        is_single = (np.bincount(owners)[owners] == 1) & is_real
+        is_single &= np.isin(owners, [*free - self.tangled])
+        along = np.where(self.kept, self.y @ self.Z, self.e @ self.Z)
+        merit = abs(along) / np.where(is_real, self.length, 1)
+        for sign, side in (-1, self.kept), (1, ~self.kept):
+            found = sign * merit[J := np.flatnonzero(is_single & side)]
+            free = free - {*owners[J[found.argsort()[:-1]]]}
+        return sorted(free, reverse=True)
+
+    def after(self, t: int) -> tuple[float, int]:
+        """Give the RSS, and the change of rank, if term t joins or leaves."""
+        J = np.flatnonzero(self.owners == t)
+        if t not in self.terms:
+            new, rss = fit_columns(self.Z[:, J], self.e, self.noise[J])
+            return rss, len(new)
+        Q = self._span(J)  # the directions that the other kept columns lack
+        L = self.lost[(self.owners[self.lost] != t) & (t in self.tangled)]
+        new, cost = fit_columns(Q.T @ self.X[:, L], self.y @ Q, self.noise[L])
+        return float(self.e @ self.e) + cost, len(new) - Q.shape[1]
+
+    def move(self, t: int) -> None:
+        """Let term t join or leave. The usual move, a plain drop, is quick."""
+        self.terms = self.terms ^ {t}
+        if t in self.terms or t in self.tangled:
+            return self._factor()
+        J = np.flatnonzero(self.owners == t)
+        Q, self.kept[J], self.Z[:, J] = self._span(J), False, 0
+        for q in Q.T:  # the duals lose each direction, and the rest regain it
+            self.e += q * (q @ self.y)
+            parts = np.where(self.kept, q @ self.Z, -q @ self.X)
+            subtract_outer(self.Z, q, parts)
+        self.length = lengths(self.Z)
+        if (MAX_SHRINKAGE * self.length < self.first)[self.kept].any():
+            self._factor()
+
+    def _span(self, J: Indices) -> Matrix:
+        return np.linalg.qr(self.Z[:, J[self.kept[J]]])[0]
+
+
+class Nodes(NamedTuple):
+    """Many nodes, along the last axis, that have the same free columns."""
+
+    rss: Vector
+    size: Indices
+    model: np.ndarray  # an integer, with bit j set if column j is in the model
+    slopes: Matrix  # of the free columns
+    V: np.ndarray  # their block of the inverse of XᵀX
+
+    def take(self, which: Indices) -> "Nodes":
+        """Keep the nodes at these positions."""
+        return self._make(part.take(which, axis=-1) for part in self)
+
+    def children(self, bit: int) -> "Nodes":
+        """Drop the first free column of each node, and then instead fix it."""
+        rss, size, model, b, V = self
+        fixed, ratio = (rss, size, model, b[1:], V[1:, 1:]), V[0, 1:] / V[0, 0]
+        rss, b = rss + b[0] ** 2 / V[0, 0], b[1:] - ratio * b[0]
+        dropped = rss, size - 1, model ^ bit, b, V[1:, 1:] - ratio * V[1:, :1]
+        pairs = zip(dropped, fixed, strict=True)
+        return self._make(np.concatenate(pair, axis=-1) for pair in pairs)
+
+    def hopeful(self, record: Vector) -> Indices:
+        """Find the nodes that might beat a record by dropping more columns."""
+        # Let C be the slopes' correlations and t their t statistics times σ,
+        # signed to be positive. Dropping a set costs tᵀC⁻¹t, which is at least
+        # 2zᵀt − zᵀCz for any z. Let g sum the positive entries in each row of
+        # C. Then z = t/g shows that the set costs at least its sum of t²/g.
+        unit = np.copysign(self.V.diagonal().T ** -0.5, self.slopes)
+        C, cost = self.V * unit, (self.slopes * unit) ** 2
+        g = np.maximum(C * unit[:, None], 0, out=C).sum(axis=0)
+        least = np.tri(len(g)) @ np.sort(cost / g, axis=0)  # of 1, 2... columns
+        sizes = self.size - np.arange(1, len(g) + 1)[:, None]
+        return (self.rss + least < record[sizes]).any(axis=0).nonzero()[0]
+
+
+class StackedTree(Tree):
+    """Batches of nodes whose RSS is updated from their parent's, not refitted.
+
+    That is safe only if the free columns are far from dependent. Any other
+    node is a root: it is factored afresh, and split on a column at fault.
+    """
+
+    def __init__(self, problem: Problem, start: Matrix) -> None:
+        self.problem, self.record = problem, problem.rss(start)
+        self.bits = 1 << np.arange(start.shape[1], dtype=np.int64)
+        self.turns, self.root_count = watched(count(1), "branches"), 0
+        # Columns that join the nested fits early are dear: settle them first.
+        self.roots = self._roots([], np.sum(start == 0, 0).argsort().tolist())
+        self.waiting = [next(self.roots)]
+
+    def branch(self) -> tuple[Vector, Indices, Indices]:
+        """Visit the latest batch, and offer only nodes that set a record."""
+        if next(self.turns) % FORECAST_EVERY == 0:
+            self._require_an_end()
+        rss, size, *_ = self.nodes = self.waiting.pop()
+        rss = np.where(rss < self.record[size], rss, np.inf)
+        np.minimum.at(self.record, size, rss)
+        return np.where(rss == self.record[size], rss, np.inf), size, size
+
+    def columns(self, i: int) -> list[int]:
+        """List the columns in the model of node i."""
+        return np.flatnonzero(self.bits & self.nodes.model[i]).tolist()
+
+    def keep(self, promising: Mask) -> None:
+        """Let the children wait their turn, of nodes that pass our bound."""
+        if m := len(self.nodes.V):
+            kept, n = self.nodes.hopeful(self.record), BATCH // m**2
+            for i in range(0, len(kept), n):
+                parents = self.nodes.take(kept[i : i + n])
+                self.waiting.append(parents.children(self.free[-m]))
+        self.waiting = self.waiting or list(islice(self.roots, 1))
+
+    def _require_an_end(self) -> None:
+        """Forecast the work left, from a sample of the nodes at each depth."""
+        work, rng = 0.0, np.random.default_rng(0)
+        for nodes in self.waiting:
+            weight = 1.0 + len(self.bits) - len(self.free)  # for later roots
+            while m := len(nodes.V):
+                work += weight * nodes.V.size
+                kept = rng.permutation(nodes.hopeful(self.record))
+                weight *= max(len(kept) / (BATCH // m**2), 1)
+                nodes = nodes.take(kept[: BATCH // m**2]).children(0)
+        if work > MAX_WORK:
+            raise ValueError(
+                "best_subset would take hours: so many of these columns matter "
+                "about equally that few subsets can be ruled out. Give it "
+                "fewer columns, or use hm.forward, hm.stepwise or hm.lasso."
+            )
+
+    def _roots(self, fixed: list[int], free: list[int]) -> Iterator[Nodes]:
+        """Factor a node. If it is unsafe, drop one column, and then fix it."""
+        self.root_count += 1
+        if self.root_count > MAX_ROOTS:
+            raise ValueError(
+                "X has too many redundant or nearly redundant columns for "
+                "best_subset to try every way of leaving them out. Remove "
+                "those with a huge hm.vif, or use hm.forward or hm.lasso."
+            )
+        S, f, can_fix = fixed + free, len(fixed), True
+        R, c = linalg.triangulate(self.problem.X[:, S], self.problem.y)
+        kept, rss = fit_columns(R, c, noise := self.problem.noise[S])
+        k = len(doubts(R, noise))
+        T = R[f:k, f:k] / lengths(R[f:k, f:k])
+        is_safe = k == len(S) and condition(T) <= MAX_UPDATED
+        inverse = linalg.invert_triangle(T)
+        W = inverse[: len(free) * is_safe]  # an unsafe root has no children
+        self.free, model = self.bits[free], self.bits[S][kept].sum()
+        # A little is added so that no record is refitted for a tie.
+        node = (1 + TIE) * rss, len(kept), model, W @ c[f:k], W @ W.T
+        yield Nodes._make(np.array(part)[..., None] for part in node)
+        if is_safe or k < f or node[0] >= self.record[f]:
+            return  # no best subset needs dependent columns
+        if k < len(S):  # column k is redundant: see which others it repeats
+            c = abs(solve_triangular(R[:k, :k], R[:k, k])) if k else noise[:0]
+            tied = c * lengths(R[:, :k]) > noise[k] + noise[:k] @ c
+            can_fix = tied.sum() > 1 and tied[f:].any()  # one copy will do
+        else:
+            k = f + int(lengths(inverse.T).argmax())  # the most inflated
+        rest = [j for j in free if j != S[k]]
+        yield from self._roots(fixed, rest)
+        if can_fix:
+            yield from self._roots([*fixed, S[k]], rest)

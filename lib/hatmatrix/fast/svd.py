@@ -12,7 +12,7 @@ from hatmatrix.core.model import Path
 from hatmatrix.core.problem import Design, Problem
 from hatmatrix.core.rounding import MAX_SQUARED, is_safe_to_square
 from hatmatrix.core.types import EPS, Matrix, Vector
-from hatmatrix.fast.factors import is_wide, safe_cholesky
+from hatmatrix.fast.factors import is_wide
 from hatmatrix.methods.components import leading_svd
 from hatmatrix.methods.ridge import effective_df, ridge_coefficients
 
@@ -47,10 +47,7 @@ def left_singular(X: Matrix, m: int) -> tuple[Matrix, Vector] | None:
     """Find the first m of U and d from XXᵀ, if that is quicker and safe."""
     if len(X) > X.shape[1] or X.size < FEW_ENTRIES or m == 0:
         return None
-    G = X @ X.T
-    if m == len(X) and safe_cholesky(G) is None:  # far quicker to find out so
-        return None
-    squares, U = np.linalg.eigh(G)
+    squares, U = np.linalg.eigh(X @ X.T)
     d = np.sqrt(squares[::-1][:m].clip(0))
     if not (d[-1] and is_safe_to_square(d[0] / d[-1])):
         return None

@@ -13,7 +13,7 @@ import numpy as np
 from hatmatrix.core.linalg import count_leading
 from hatmatrix.core.rounding import HALF_DIGITS
 from hatmatrix.core.types import Indices, Knot, Matrix, Vector
-from hatmatrix.fast.factors import BLOCK_ENTRIES
+from hatmatrix.fast.factors import BLOCK_ENTRIES, is_wide
 
 # From X, y, falling penalties and a solution above them, a row for each.
 Solver: TypeAlias = Callable[[Matrix, Vector, Vector, Knot], Matrix]
@@ -50,9 +50,10 @@ def screened(
     while len(lambdas):
         near = lambdas[lambdas >= STRIDE * lam]
         stage = near if len(near) else np.array([STRIDE * lam])
-        k = np.count_nonzero(beta) * 3 // 2 + min(len(X), len(c) // 80)
+        k = len(beta.nonzero()[0]) * 3 // 2 + min(len(X), len(c) // 80)
         chosen[likeliest(before, now, k)] = True
-        if len(W := np.flatnonzero(chosen)) > len(c) / 4:
+        W = np.flatnonzero(chosen)
+        if len(W) > len(c) / 4 and not is_wide(X):
             return  # so it is quicker to go on with them all
         X_W = X[:, W]
         found = solve(X_W, y, stage, (lam, beta[W]))

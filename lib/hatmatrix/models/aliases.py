@@ -23,7 +23,7 @@ class Solution:
     def __init__(self, problem: Problem) -> None:
         self.problem, X = problem, problem.X
         self.kept = independent_columns(X, problem.noise)
-        self.lost = np.delete(np.arange(X.shape[1]), self.kept)
+        self.lost = (np.bincount(self.kept, None, X.shape[1]) == 0).nonzero()[0]
         self.df = problem.n - problem.intercept - len(self.kept)  # residual
         self.coef = np.zeros(X.shape[1])
         self.coef[self.kept] = least_squares(X[:, self.kept], problem.y)

@@ -14,11 +14,7 @@ from hatmatrix.core.linalg import lengths
 from hatmatrix.core.model import Path
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import EPS, Matrix, Values, Vector
-from hatmatrix.fast.elastic_net import (
-    LEAST_RIDGE,
-    least_penalty,
-    net_coefficients,
-)
+from hatmatrix.fast import elastic_net as net
 from hatmatrix.fast.svd import svd
 from hatmatrix.fast.working_set import sparse_path
 from hatmatrix.methods.homotopy import lambda_max
@@ -82,28 +78,32 @@ def elastic_net(
         l1, l2 = float(l1_ratio) / s, float(1 - l1_ratio)  # per λ, for y / s
         grid = None if lambdas is None else read_grid(lambdas, "lambdas")
         penalised = grid is None or bool(grid.all())
-        X, y, scale = problem.scaled(standardize)
-        if grid is None:  # start safely above λ_max
-            top = (1 + 4 * EPS) * lambda_max(X, y / s) / l1
-            grid = lasso_grid(problem, top)
-        squares = np.sum(lengths(X) ** 2)
-        # A slight ridge lets rounding in, and a strong one lengthens the grid.
-        is_strong = lambdas is None and l2 * grid[0] * min(X.shape) > squares
-        if is_strong or l2 * grid.min() <= LEAST_RIDGE * squares:
-            X, y, scale = problem.full_rank(standardize, penalised)
-        if is_strong:  # go on until the ridge is slight beside the mean dⱼ²
-            slight = (squares / max(len(X), 1) or 1) * (grid[-1] / grid[0]) / l2
-            grid = np.geomspace(grid[0], min(grid[-1], slight), len(grid))
+        y, scale = problem.y, problem.scale(standardize)
+        X = problem.X / scale
+        if grid is None:
+            grid = _default_grid(problem, X, lambda_max(X, y / s) / l1, l2)
+        if l2 * grid.min() <= net.LEAST_RIDGE * np.sum(lengths(X) ** 2):
+            X, y, _ = problem.full_rank(standardize, penalised)
         y = y / s
-        solver = partial(net_coefficients, ratio=l2 / l1)
+        solver = partial(net.net_coefficients, ratio=l2 / l1)
         coefs = sparse_path(solver, X, y, np.where(grid, l1 * grid, np.inf))
         if not penalised:  # those rows were passed over, as if λ were infinite
-            coefs[grid == 0] = least_penalty(X, y, l2 / l1)
+            coefs[grid == 0] = net.least_penalty(X, y, l2 / l1)
         coefs *= s / scale
         df = partial(_df, X, coefs, l2 * grid)
     path = NetPath.of(problem, "elastic net", "lambda", coefs, grid, find_df=df)
     settings = {"l1_ratio": l1_ratio}
     return replace(path, settings=settings, open_ended=lambdas is None)
+
+
+def _default_grid(problem: Problem, X: Matrix, top: float, l2: float) -> Vector:
+    """Extend the lasso's grid, if need be, until the ridge is slight too."""
+    grid = lasso_grid(problem, (1 + 4 * EPS) * top)  # safely above λ_max
+    typical = np.sum(lengths(X) ** 2) / max(min(X.shape), 1) or 1  # mean dⱼ²
+    slight = typical * (grid[-1] / grid[0]) / l2
+    if slight < grid[-1]:  # only then does the rank matter
+        slight *= min(X.shape) / max(len(problem.full_rank(False, True)[0]), 1)
+    return np.geomspace(grid[0], min(grid[-1], slight), len(grid))
 
 
 def _df(X: Matrix, coefs: Matrix, l2: Vector) -> Vector:

@@ -25,7 +25,7 @@ def knots(
     """Follow the path, with the equations that are quick and careful."""
     if X.size == 0:
         return iter([(0.0, np.zeros(X.shape[1]))])
-    return watched(FactoredSet(X, y, start, stop).knots(), "knots")
+    return watched(FactoredSet(X, y, start).knots(stop), "knots")
 
 
 def read_off(
@@ -93,7 +93,8 @@ def lasso(
     if budgets is not None or (grid is not None and not grid.all()):
         X, y, scale = problem.full_rank(standardize)
     else:  # a penalty keeps rounding error out, whatever the rank
-        X, y, scale = problem.scaled(standardize)
+        y, scale = problem.y, problem.scale(standardize)
+        X = problem.X / scale if standardize else problem.X
     if budgets is not None:
         limits = read_grid(budgets, "budgets")
         grid, coefs = read_off(knots(X, y), lambda _, b: abs(b).sum(), limits)

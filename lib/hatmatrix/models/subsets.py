@@ -10,9 +10,7 @@ from hatmatrix.core.problem import Problem, design
 from hatmatrix.core.report import watched
 from hatmatrix.core.rounding import HALF_DIGITS
 from hatmatrix.core.types import Data
-from hatmatrix.fast.stepwise import Neighbours
-from hatmatrix.fast.subsets import backward_fits, forward_fits
-from hatmatrix.fast.tree import StackedTree
+from hatmatrix.fast import subsets
 from hatmatrix.methods.best_subset import branch_and_bound
 from hatmatrix.methods.stagewise import stagewise_coefficients
 from hatmatrix.models.aliases import Solution
@@ -46,9 +44,9 @@ def best_subset(problem: Problem) -> Path:
             f"{p}, counting dummies. Use hm.forward or hm.lasso."
         )
     _require_spare_row(problem, "best_subset")
-    fits = backward_fits(problem)
+    fits = subsets.backward_fits(problem)
     start = fits.take(np.arange(p + 1), axis=0, mode="clip")
-    best = branch_and_bound(X, y, start, StackedTree(problem, start))
+    best = branch_and_bound(X, y, start, subsets.StackedTree(problem, start))
     coefs = best[: len(fits)] + 0  # up to the rank, and with −0 as 0
     return Path.of(problem, "best subset", "size", coefs)
 
@@ -68,7 +66,8 @@ def forward(problem: Problem, max_size: int | None = None) -> Path:
     ['lcavol', 'lweight', 'svi']
     """
     size = problem.n if max_size is None else read_count(max_size, "max_size")
-    return Path.of(problem, "forward", "size", forward_fits(problem, size))
+    coefs = subsets.forward_fits(problem, size)
+    return Path.of(problem, "forward", "size", coefs)
 
 
 @method
@@ -86,7 +85,7 @@ def backward(problem: Problem) -> Path:
     ['gleason']
     """
     _require_spare_row(problem, "backward")
-    return Path.of(problem, "backward", "size", backward_fits(problem))
+    return Path.of(problem, "backward", "size", subsets.backward_fits(problem))
 
 
 @method
@@ -141,16 +140,14 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
         return problem.n * np.log(max(rss, floor) or 1) + charge * added
 
     every = range(len(problem.coding.terms))
-    wholes = {
-        t: found for t in every if (found := problem.coding.containing(t))
-    }
-    model, seen = Neighbours(problem, set(every)), list[set[int]]()
+    wholes = {t: problem.coding.containing(t) for t in every}
+    model, seen = subsets.Neighbours(problem, set(every)), list[set[int]]()
     for _ in watched(count(), "steps"):
         # An interaction keeps its parts in the model, and needs them to enter.
         terms, least, best = model.terms, 0.0, None
-        free = {*every} - {t for t in wholes if wholes[t] & terms}
-        free.difference_update(*(wholes[t] for t in wholes.keys() - terms))
-        now = score(model.e @ model.e, 0)
+        free = {t for t in every if not wholes[t] & terms}
+        free -= {whole for t in every if t not in terms for whole in wholes[t]}
+        now = score(float(model.e @ model.e), 0)
         for t in model.worth_trying(free):
             change = score(*model.after(t)) - now
             if abs(change) < HALF_DIGITS and t in terms:
