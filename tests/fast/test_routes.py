@@ -132,7 +132,7 @@ def test_a_sparse_path_neither_factors_nor_judges_rank(
 ):
     X, y = correlated(*shape)
     monkeypatch.setattr(linalg.lapack, "dgeqrt", None)
-    monkeypatch.setattr(rank, "_exceeds", None)
+    monkeypatch.setattr(rank, "doubts", None)
     assert len(solver(X - X.mean(axis=0), y, intercept=intercept)) == 100
 
 

@@ -25,7 +25,9 @@ def test_the_bound_spares_a_node_that_can_beat_any_one_record(seed):
     rng = np.random.default_rng(seed)
     W, b = np.eye(7) + rng.normal(size=(7, 7)) * seed / 10, rng.normal(size=7)
     V = W @ W.T
-    node = subsets.Nodes._make(np.array(a)[..., None] for a in (0, 7, 0, b, V))
+    node = subsets.Nodes._make(
+        np.array(a)[..., None] for a in (0, 7, 0, 0, b, V)
+    )
     for d in range(1, 8):
         sets = map(list, combinations(range(7), d))
         least = min(b[D] @ np.linalg.solve(V[D][:, D], b[D]) for D in sets)
@@ -115,12 +117,11 @@ def test_every_neighbour_is_as_a_refit_finds_it(name):
     every = set(range(len(problem.coding.terms)))
     model, rng = subsets.Neighbours(problem, every), np.random.default_rng(0)
     for step in [*rng.permutation(len(every)), *rng.choice(len(every), 20)]:
-        rank = rss_and_rank(problem, model.terms)[1]
         refits = {t: rss_and_rank(problem, model.terms ^ {t}) for t in every}
         for t, (rss, new_rank) in refits.items():
             assert model.after(t) == (
                 pytest.approx(rss, 1e-6, 0),
-                new_rank - rank,
+                new_rank,
             )
         for move in {new_rank for _, new_rank in refits.values()}:
             rivals = {t: rss for t, (rss, r) in refits.items() if r == move}

@@ -7,7 +7,7 @@ X is a `Problem`'s. The order of its columns plays no part in which rows stay.
 """
 
 import numpy as np
-from scipy.linalg import lapack, qr, solve_triangular
+from scipy.linalg import qr, solve_triangular
 
 from hatmatrix.core import linalg
 from hatmatrix.core.linalg import count_leading, lengths, r_factor, triangulate
@@ -64,17 +64,11 @@ def independent_rows(X: Matrix, y: Vector, noise: Vector) -> System:
     k, p = min(X.shape), X.shape[1]
     X, y = X[:k], y[:k]
     # In units of the noise, a singular value above √p moves some column by 1.
-    if k == 0 or _exceeds(r_factor(X[:, :k]), p**0.5 * noise[:k]):
+    shares = doubts(r_factor(X[:, :k]), noise[:k])  # their length bounds 1/d
+    if len(shares) == k and p * (shares @ shares) < 1:
         return X, y
     B = X / (noise + (noise == 0))
     U, d, _ = np.linalg.svd(r_factor(B.T).T)
     moves = np.cumsum((U[:, d**2 <= p].T @ B)[::-1] ** 2, axis=0)
     U = U[:, : k - count_leading(moves.max(axis=1) <= 1)]
     return (X, y) if U.shape[1] == k else (U.T @ X, U.T @ y)
-
-
-def _exceeds(R: Matrix, unit: Vector) -> bool:
-    """Try to prove cheaply that R / unit has no singular value below 1."""
-    inverse, failed = lapack.dtrtri(R)
-    with np.errstate(over="ignore", invalid="ignore"):
-        return not failed and bool(linalg.norm(unit * lengths(inverse.T)) < 1)

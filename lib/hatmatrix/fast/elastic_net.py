@@ -132,12 +132,10 @@ def solve_by_guessing(
     # Here each call serves the whole grid: row i belongs to penalty i.
     p = X.shape[1]
     coefs, solved = np.zeros((len(lambdas), p)), np.zeros(len(lambdas), bool)
-    if p > MAX_COLUMNS:
+    rows = np.flatnonzero(ratio * lambdas > LEAST_RIDGE * norm(lengths(X)) ** 2)
+    if p > MAX_COLUMNS or len(rows) == 0:
         return coefs, solved
     G, g = X.T @ X, y @ X
-    rows = np.flatnonzero(ratio * lambdas > LEAST_RIDGE * G.trace())
-    if len(rows) == 0:
-        return coefs, solved
     l1, l2 = lambdas[rows, None], ratio * lambdas[rows, None]
     signs = guess_signs(G, g, l1, l2)
     for _ in range(4):

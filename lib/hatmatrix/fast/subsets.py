@@ -11,7 +11,7 @@ from scipy.linalg import solve_triangular
 from hatmatrix.core import linalg
 from hatmatrix.core.linalg import condition, lengths, r_factor, subtract_outer
 from hatmatrix.core.problem import Problem
-from hatmatrix.core.rank import doubts, fit_columns, independent_columns
+from hatmatrix.core.rank import FIRM, doubts, fit_columns, independent_columns
 from hatmatrix.core.report import watched
 from hatmatrix.core.rounding import MAX_UPDATED, TIE, is_safe_to_square
 from hatmatrix.core.types import Indices, Mask, Matrix, Vector
@@ -131,10 +131,11 @@ class Neighbours:
         self.Z[:k, kept], self.Z[:k, rest], self.e[:k] = inverse.T, 0, 0
         self.noise[rest] += noise[kept] @ abs(inverse @ R[:k, k:])
         self.first = self.length = lengths(self.Z)
+        self.is_vague = (noise[kept] @ abs(inverse) > FIRM).any()  # so refit
         # A term is tangled if a redundant column could stand in for part of it.
         self.lost = lost = J[~self.kept[J]]
         parts = (self.Z[:, kept] / self.length[kept]).T @ self.X[:, lost]
-        needed = kept[(abs(parts) > self.noise[lost]).any(axis=1)]
+        needed = kept[(abs(parts) > self.noise[lost]).any(1) | self.is_vague]
         self.tangled = {*self.owners[needed], *self.owners[lost]}
 
     def worth_trying(self, free: set[int]) -> list[int]:
@@ -150,15 +151,15 @@ class Neighbours:
         return sorted(free, reverse=True)
 
     def after(self, t: int) -> tuple[float, int]:
-        """Give the RSS, and the change of rank, if term t joins or leaves."""
-        J = np.flatnonzero(self.owners == t)
+        """Give the RSS, and the rank, if term t joins or leaves."""
+        J, rank = np.flatnonzero(self.owners == t), int(self.kept.sum())
         if t not in self.terms:
             new, rss = fit_columns(self.Z[:, J], self.e, self.noise[J])
-            return rss, len(new)
+            return rss, rank + len(new)
         Q = self._span(J)  # the directions that the other kept columns lack
         L = self.lost[(self.owners[self.lost] != t) & (t in self.tangled)]
         new, cost = fit_columns(Q.T @ self.X[:, L], self.y @ Q, self.noise[L])
-        return float(self.e @ self.e) + cost, len(new) - Q.shape[1]
+        return float(self.e @ self.e) + cost, rank + len(new) - Q.shape[1]
 
     def move(self, t: int) -> None:
         """Let term t join or leave. The usual move, a plain drop, is quick."""
@@ -180,24 +181,31 @@ class Neighbours:
 
 
 class Nodes(NamedTuple):
-    """Many nodes, along the last axis, that have the same free columns."""
+    """Many nodes, along the last axis, that all have m free columns."""
 
     rss: Vector
     size: Indices
     model: np.ndarray  # an integer, with bit j set if column j is in the model
-    slopes: Matrix  # of the free columns
+    bits: np.ndarray  # those of the free columns
+    slopes: Matrix  # likewise
     V: np.ndarray  # their block of the inverse of XᵀX
 
     def take(self, which: Indices) -> "Nodes":
         """Keep the nodes at these positions."""
         return self._make(part.take(which, axis=-1) for part in self)
 
-    def children(self, bit: int) -> "Nodes":
-        """Drop the first free column of each node, and then instead fix it."""
-        rss, size, model, b, V = self
-        fixed, ratio = (rss, size, model, b[1:], V[1:, 1:]), V[0, 1:] / V[0, 0]
-        rss, b = rss + b[0] ** 2 / V[0, 0], b[1:] - ratio * b[0]
-        dropped = rss, size - 1, model ^ bit, b, V[1:, 1:] - ratio * V[1:, :1]
+    def children(self) -> "Nodes":
+        """Drop a dear free column of each node, and then instead fix it."""
+        rss, size, model, bits, b, V = self
+        cost = b * b / V.diagonal().T
+        cost[0] *= 2  # unless it is far from dearest, keep to backward's order
+        dearest = cost.argmax(axis=0), ..., np.arange(len(rss))
+        for part in bits, b, V, V.swapaxes(0, 1):  # put it first, in place
+            part[0], part[dearest] = part[dearest].T, part[0].T.copy()
+        ratio, rest = V[0, 1:] / V[0, 0], V[1:, 1:]
+        fixed = rss, size, model, bits[1:], b[1:], rest
+        less = rss + b[0] ** 2 / V[0, 0], size - 1, model ^ bits[0], bits[1:]
+        dropped = *less, b[1:] - ratio * b[0], rest - ratio * V[1:, :1]
         pairs = zip(dropped, fixed, strict=True)
         return self._make(np.concatenate(pair, axis=-1) for pair in pairs)
 
@@ -226,7 +234,6 @@ class StackedTree(Tree):
         self.problem, self.record = problem, problem.rss(start)
         self.bits = 1 << np.arange(start.shape[1], dtype=np.int64)
         self.turns, self.root_count = watched(count(1), "branches"), 0
-        # Columns that join the nested fits early are dear: settle them first.
         self.roots = self._roots([], np.sum(start == 0, 0).argsort().tolist())
         self.waiting = [next(self.roots)]
 
@@ -248,20 +255,19 @@ class StackedTree(Tree):
         if m := len(self.nodes.V):
             kept, n = self.nodes.hopeful(self.record), BATCH // m**2
             for i in range(0, len(kept), n):
-                parents = self.nodes.take(kept[i : i + n])
-                self.waiting.append(parents.children(self.free[-m]))
+                self.waiting.append(self.nodes.take(kept[i : i + n]).children())
         self.waiting = self.waiting or list(islice(self.roots, 1))
 
     def _require_an_end(self) -> None:
         """Forecast the work left, from a sample of the nodes at each depth."""
         work, rng = 0.0, np.random.default_rng(0)
         for nodes in self.waiting:
-            weight = 1.0 + len(self.bits) - len(self.free)  # for later roots
+            weight = float(self.root_count)  # as many roots may be to come
             while m := len(nodes.V):
                 work += weight * nodes.V.size
                 kept = rng.permutation(nodes.hopeful(self.record))
                 weight *= max(len(kept) / (BATCH // m**2), 1)
-                nodes = nodes.take(kept[: BATCH // m**2]).children(0)
+                nodes = nodes.take(kept[: BATCH // m**2]).children()
         if work > MAX_WORK:
             raise ValueError(
                 "best_subset would take hours: so many of these columns matter "
@@ -286,9 +292,9 @@ class StackedTree(Tree):
         is_safe = k == len(S) and condition(T) <= MAX_UPDATED
         inverse = linalg.invert_triangle(T)
         W = inverse[: len(free) * is_safe]  # an unsafe root has no children
-        self.free, model = self.bits[free], self.bits[S][kept].sum()
         # A little is added so that no record is refitted for a tie.
-        node = (1 + TIE) * rss, len(kept), model, W @ c[f:k], W @ W.T
+        whole = (1 + TIE) * rss, len(kept), self.bits[S][kept].sum()
+        node = *whole, self.bits[free], W @ c[f:k], W @ W.T
         yield Nodes._make(np.array(part)[..., None] for part in node)
         if is_safe or k < f or node[0] >= self.record[f]:
             return  # no best subset needs dependent columns

@@ -16,7 +16,7 @@ from hatmatrix.methods.stagewise import stagewise_coefficients
 from hatmatrix.models.aliases import Solution
 from hatmatrix.models.fit import Fit
 from hatmatrix.models.method import declare, method
-from hatmatrix.models.ols import make_fit
+from hatmatrix.models.ols import make_fit, rss_and_rank
 
 MAX_COLUMNS = 50
 
@@ -136,8 +136,8 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
     noise = problem.residual_noise(full.coef)
     floor = noise**2 if problem.is_exact(full.coef) else 0
 
-    def score(rss: float, added: int) -> float:
-        return problem.n * np.log(max(rss, floor) or 1) + charge * added
+    def score(rss: float, rank: int) -> float:
+        return problem.n * np.log(max(rss, floor) or 1) + charge * rank
 
     every = range(len(problem.coding.terms))
     wholes = {t: problem.coding.containing(t) for t in every}
@@ -147,9 +147,10 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
         terms, least, best = model.terms, 0.0, None
         free = {t for t in every if not wholes[t] & terms}
         free -= {whole for t in every if t not in terms for whole in wholes[t]}
-        now = score(float(model.e @ model.e), 0)
+        now = score(float(model.e @ model.e), int(model.kept.sum()))
         for t in model.worth_trying(free):
-            change = score(*model.after(t)) - now
+            refit = model.is_vague and rss_and_rank(problem, terms ^ {t})
+            change = score(*(refit or model.after(t))) - now
             if abs(change) < HALF_DIGITS and t in terms:
                 best = t  # the other terms span it, so it goes first
                 break
