@@ -192,7 +192,7 @@ class Nodes(NamedTuple):
 
     def take(self, which: Indices) -> "Nodes":
         """Keep the nodes at these positions."""
-        return self._make(part.take(which, axis=-1) for part in self)
+        return Nodes._make(part.take(which, axis=-1) for part in self)
 
     def children(self) -> "Nodes":
         """Drop a dear free column of each node, and then instead fix it."""
@@ -207,7 +207,7 @@ class Nodes(NamedTuple):
         less = rss + b[0] ** 2 / V[0, 0], size - 1, model ^ bits[0], bits[1:]
         dropped = *less, b[1:] - ratio * b[0], rest - ratio * V[1:, :1]
         pairs = zip(dropped, fixed, strict=True)
-        return self._make(np.concatenate(pair, axis=-1) for pair in pairs)
+        return Nodes._make(np.concatenate(pair, axis=-1) for pair in pairs)
 
     def hopeful(self, record: Vector) -> Indices:
         """Find the nodes that might beat a record by dropping more columns."""
