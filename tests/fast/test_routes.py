@@ -9,6 +9,7 @@ from designs import DESIGNS
 from hatmatrix.assess import criteria
 from hatmatrix.core import linalg, rank
 from hatmatrix.fast import (
+    active_set,
     elastic_net,
     factors,
     subsets,
@@ -173,3 +174,18 @@ def test_only_a_triangle_is_not_factored_again(shape):
     R = linalg.r_factor(A)
     assert not np.tril(R, -1).any()
     assert_allclose(R.T @ R, A.T @ A, atol=1e-10)
+
+
+@pytest.mark.parametrize("name", [*HARD, *DESIGNS])
+def test_inner_products_leave_the_lasso_as_it_was(name, monkeypatch):
+    X, y = (HARD | DESIGNS)[name]
+    quick = hm.lasso(X, y).predict(X)
+    monkeypatch.setattr(active_set, "LEAST_SQUARED", 1)
+    assert_allclose(quick, hm.lasso(X, y).predict(X), atol=1e-8 * y.std())
+
+
+def test_the_lasso_gives_up_inner_products_only_when_it_must(monkeypatch):
+    monkeypatch.setattr(active_set, "orthogonalise", None)
+    assert_optimal(*TALL, hm.lasso(*TALL))
+    with pytest.raises(TypeError, match="NoneType"):
+        hm.lasso(*DESIGNS["near copies"])

@@ -5,11 +5,17 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
-from scipy.linalg import blas, lapack, qr_delete
+from scipy.linalg import blas, lapack, qr, qr_delete
 
-from hatmatrix.core.linalg import lengths, norm, orthogonalise
-from hatmatrix.core.rounding import HALF_DIGITS, TIE
+from hatmatrix.core.linalg import condition, lengths, norm, orthogonalise
+from hatmatrix.core.rounding import (
+    HALF_DIGITS,
+    MAX_SQUARED,
+    TIE,
+    is_safe_to_square,
+)
 from hatmatrix.core.types import EPS, Indices, Knot, Matrix, Vector
+from hatmatrix.fast.factors import is_wide
 from hatmatrix.methods.homotopy import ActiveSet, follow, lambda_max
 
 NEGLIGIBLE = 1e-14  # a change of fit, as a share of ‖y‖, that cannot matter
@@ -18,6 +24,7 @@ NEGLIGIBLE = 1e-14  # a change of fit, as a share of ‖y‖, that cannot matter
 NEAR_COPY = TIE**0.5
 SWAP_ERROR = 1e-9  # the share of λ by which a swap may upset a correlation
 BYSTANDER = 100 * NEAR_COPY  # a swap moves the others by less than this share
+LEAST_SQUARED = 1e-5  # inner products serve down to this share of λ_max
 delete_column = partial(qr_delete, which="col", check_finite=False)
 
 
@@ -37,6 +44,9 @@ class FactoredSet(ActiveSet):
 
     Then u = R⁻¹z, where z = Qᵀy, and v = R⁻¹w, where Rᵀw = s. A column that
     joins adds one entry to z and to w, and changes none of the others.
+
+    While it is safe, G holds the inner products of [X y], and Q stands for
+    [X y]ᵀQ, which is all that the path needs and takes no pass over X.
     """
 
     def __init__(self, X: Matrix, y: Vector, start: Knot | None) -> None:
@@ -52,17 +62,32 @@ class FactoredSet(ActiveSet):
         self.A: Indices = self.signs.nonzero()[0]  # in the order of joining
         A, room = self.A, min(X.shape)
         self.order = np.zeros(room, dtype=np.intp)
-        self.Q = np.zeros((len(X), room), order="F")
+        self.order[: len(A)] = A
+        self.G: Matrix | None = None
         self.R = np.zeros((room, room), order="F")
         self.z, self.w = np.zeros(room), np.zeros(room)
-        if k := len(A):
-            self.order[:k] = A
-            self.Q[:, :k], self.R[:k, :k] = np.linalg.qr(X[:, A])
+
+    def _factor(self) -> None:
+        """Factor the active columns afresh, by Cholesky's method or by QR."""
+        A, k, G = self.A, len(self.A), self.G
+        if G is None:
+            Q, R = qr(self.X[:, A], mode="economic", check_finite=False)
+        else:
+            R, failed = lapack.dpotrf(G[A[:, None], A])
+            if failed or not is_safe_to_square(condition(R)):
+                self.G = None
+                return self._factor()
+            Q = blas.dtrsm(1, R, G[A].T, side=1)
+        self.Q = np.empty((len(Q), len(self.R)), order="F")
+        self.Q[:, :k], self.R[:k, :k] = Q, R
         self._refresh(k)
 
     def knots(self, stop: float) -> Iterator[Knot]:
         """Follow the path down to stop, with events that tie as one knot."""
-        small = HALF_DIGITS * lambda_max(self.X, self.y)
+        small = HALF_DIGITS * (top := lambda_max(self.X, self.y))
+        if not is_wide(self.X) and stop > LEAST_SQUARED * top:
+            self.G = (both := np.column_stack([self.X, self.y])).T @ both
+        self._factor()
         for lam, beta in follow(self, stop):
             last = self.tie
             if lam < small and len(last.knots) > len(beta):  # endless swaps
@@ -140,15 +165,25 @@ class FactoredSet(ActiveSet):
     def _add(self, j: int, sign: float) -> float:
         """Add a column if it is new, and tell what share of it is."""
         k, p = len(self.A), len(self.signs)
-        q, r = orthogonalise(self.X[:, j], self.Q[:, :k].T)
-        length = norm(q)
+        if self.G is None:
+            q, r = orthogonalise(self.X[:, j], self.Q[:, :k].T)
+            length = norm(q)
+        else:
+            q = self.G[j] - self.Q[:, :k].dot(r := self.Q[j, :k])
+            if (length := max(q.item(j), 0) ** 0.5) * MAX_SQUARED <= self.size[
+                j
+            ]:
+                self.G = None
+                self._factor()
+                return self._add(j, sign)
         if k == len(self.R) or length <= TIE * self.size[j]:
             return 0
         self.Q[:, k] = q = blas.dscal(1 / length, q)
         self.R[:k, k], self.R[k, k] = r, length
-        self.z[k] = z = q.dot(self.y)
+        g, z = (q.dot(self.X), q.dot(self.y)) if self.G is None else (q, q[p])
+        self.z[k] = z
         self.w[k] = w = (sign - r.dot(self.w[:k])) / length
-        blas.daxpy(g := q.dot(self.X), self.a, p, -z)  # in place, a −= z·Xᵀq
+        blas.daxpy(g, self.a, p, -z)  # in place, a −= z·Xᵀq
         blas.daxpy(g, self.b, p, w)  # and b += w·Xᵀq
         self.order[k], self.signs[j] = j, sign
         self.A, self.tiny[j] = self.order[: k + 1], self.tiny_coefficient[j]
@@ -182,10 +217,13 @@ class FactoredSet(ActiveSet):
     def _refresh(self, k: int) -> None:
         self.A, Q = self.order[:k], self.Q[:, :k]
         if k:
-            self.z[:k] = self.y.dot(Q)
+            self.z[:k] = self.y.dot(Q) if self.G is None else Q[-1]
             s = self.signs[self.A]
             self.w[:k] = lapack.dtrtrs(self.R[:, :k], s, trans=1)[0]
-        self.a: Vector = (self.y - Q.dot(self.z[:k])).dot(self.X)
-        self.b: Vector = Q.dot(self.w[:k]).dot(self.X)
+        fit, turn = Q.dot(self.z[:k]), Q.dot(self.w[:k])
+        if self.G is None:
+            self.a, self.b = (self.y - fit).dot(self.X), turn.dot(self.X)
+        else:
+            self.a, self.b = (self.G[-1] - fit)[:-1], turn[:-1]
         self.tiny: Vector = self.tiny_correlation.copy()  # a gap of rounding
         self.tiny[self.A] = self.tiny_coefficient[self.A]
