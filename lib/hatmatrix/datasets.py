@@ -20,8 +20,7 @@ LEVELS: dict = {
 def prostate() -> pd.DataFrame:
     """Load eight clinical measures and log PSA for 97 men with prostate cancer.
 
-    The response is ``lpsa``. ``train`` marks the 67 training rows of Hastie,
-    Tibshirani and Friedman.
+    The response is ``lpsa``. ``train`` marks the usual 67 training rows.
     """
     return _read("prostate")
 

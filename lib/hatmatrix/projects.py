@@ -1,7 +1,4 @@
-"""Simulated data for the four projects of the book's course plan.
-
-This code says what can happen. The seed decides what does.
-"""
+"""The four projects' data. This code says what can happen, a seed what does."""
 
 from typing import Any
 
@@ -10,8 +7,6 @@ import pandas as pd
 from numpy.random import Generator
 
 from hatmatrix.core.arguments import read_count
-
-__all__ = ["data"]
 
 # A table, how many of its rows keep their response, and the key.
 _Drawn = tuple[pd.DataFrame, int, dict[str, Any]]
@@ -29,13 +24,9 @@ def data(number: int, seed: int) -> pd.DataFrame:
     random and secret, since whoever has it has the key. Another version of
     NumPy may draw other numbers from it, so keep the files and keys.
 
-    Examples
-    --------
     >>> fields = hm.projects.data(1, seed=2027)
     >>> fields.shape, int(fields["crop"].isna().sum())
     ((125, 9), 5)
-    >>> sorted(fields.attrs)
-    ['confounder', 'slope', 'twins', 'withheld']
     """
     number = read_count(number, "number", least=1)
     if number > 4:

@@ -23,10 +23,6 @@ TALL, WIDE = correlated(600, 40), correlated(40, 5200)
 UNSCALED = {"standardize": False}
 
 
-def never(*_):
-    return False
-
-
 def nothing(*_):
     return None
 
@@ -54,11 +50,6 @@ ROUTES = {
         lambda: hm.pcr(*WIDE).coefs,
         svd.left_singular,
         (svd, "left_singular", nothing),
-    ),
-    "rotated folds": (
-        lambda: hm.cross_validate(hm.pls, *WIDE, **UNSCALED).errors,
-        svd.restore_rows,
-        (svd, "rotate", lambda data, _: data),
     ),
     "restored rows": (
         lambda: hm.ridge_scores(*WIDE)["loo"],
@@ -97,12 +88,12 @@ ROUTES = {
     "forward by Cholesky": (
         lambda: hm.forward(*TALL).coefs,
         subsets.InnerProducts.take,
-        (subsets, "is_safe_to_square", never),
+        (subsets, "MAX_SQUARED", 0),
     ),
     "backward by Cholesky": (
         lambda: hm.backward(*TALL).coefs,
         subsets.InnerProducts.take,
-        (subsets, "is_safe_to_square", never),
+        (subsets, "MAX_SQUARED", 0),
     ),
 }
 

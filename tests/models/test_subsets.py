@@ -90,7 +90,7 @@ def test_redundant_columns_stay_candidates(seed):
 @pytest.mark.parametrize("safe", [False, True])
 @pytest.mark.parametrize("seed", range(12))
 def test_greedy_paths_equal_refitting(seed, safe, monkeypatch):
-    monkeypatch.setattr(subsets, "is_safe_to_square", lambda _: safe)
+    monkeypatch.setattr(subsets, "MAX_SQUARED", np.inf if safe else 0)
     X, y = sample(seed, seed + 1)
     assert_forward(X, y, seed + 1)
     assert_backward(X, y)

@@ -45,8 +45,6 @@ def criteria(path: Path | Fit, sigma: float | None = None) -> pd.DataFrame:
     That must not fit exactly, or log RSS would always favour the largest model.
     `pls` and `stagewise` are refused, as their df have no simple formula.
 
-    Examples
-    --------
     >>> path = hm.forward("lpsa ~ . - train", hm.datasets.prostate())
     >>> hm.criteria(path)[["aic", "bic"]].idxmin().to_dict()
     {'aic': 5, 'bic': 3}
@@ -60,10 +58,8 @@ def criteria(path: Path | Fit, sigma: float | None = None) -> pd.DataFrame:
     n, p = problem.n, max(problem.X.shape[1], 1)
     full = Solution(problem)
     if full.df == 0 or problem.is_exact(full.coef):
-        raise ValueError(
-            "Least squares on all the columns fits y exactly, which leaves "
-            "nothing to estimate the noise from. Use cross_validate."
-        )
+        fault = "Least squares on all the columns fits y exactly"
+        raise ValueError(f"{fault}, so σ is unknown. Use cross_validate.")
     sigma2 = problem.rss(full.coef) / full.df
     if sigma is not None:
         sigma2 = read_number(sigma, "sigma") ** 2
@@ -90,8 +86,6 @@ def ridge_scores(
     replaced by their average, which is NaN if that is 1. The arguments are as
     for `ridge`. Unlike in `cross_validate`, all the rows set the scales, once.
 
-    Examples
-    --------
     >>> men = hm.datasets.prostate()
     >>> hm.ridge_scores("lpsa ~ . - train", men, 5).round(3).to_dict("list")
     {'df': [7.255], 'loo': [0.536], 'gcv': [0.534]}
@@ -114,8 +108,6 @@ def wmape(y: Data, y_hat: Data) -> float:
     This is the weighted mean absolute percentage error, Σ|y − ŷ| / Σ|y|. Some
     y may be 0, but not all. ``y_hat`` is a column, or one number.
 
-    Examples
-    --------
     >>> hm.wmape([0, 10, 30], [2, 12, 24])
     0.25
     """

@@ -1,7 +1,7 @@
 """One cross-validation for every method."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from inspect import signature
 from typing import Any
@@ -23,29 +23,17 @@ GROWTH, SETTLED = 50, 1e-4
 Fits = ByFactors | ByRefitting
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class CrossValidation(Report):
     """The result of `cross_validate`.
 
     The smallest error was chosen for being small, so it flatters the best
     model. Score the whole choice on other rows, or by an outer loop.
-
-    Attributes
-    ----------
-    path : Path
-        The method, fitted to all the rows.
-    errors, sizes : ndarray of shape (K, m) and (K,)
-        Each model's mean squared error in each fold, and how many rows the fold
-        holds out, or their total weight.
-    folds : ndarray of shape (n,)
-        The fold of each row. Under a splitter it is the last fold that held
-        the row out, or −1 if none did.
     """
 
-    path: Path
-    errors: Matrix
-    folds: Indices
-    sizes: Vector
+    path: Path  #: The method, fitted to all the rows.
+    errors: Matrix  #: The mean squared error in each fold (row), of each model.
+    folds: Indices  #: The last fold that held each row out, or −1 if none did.
+    sizes: Vector  #: How many rows each fold holds out, or their total weight.
 
     @property
     def grid(self) -> Vector:
@@ -126,19 +114,14 @@ def cross_validate(
     scaling and selection are repeated inside each fold, but a formula's knots
     are placed once. A fold whose path ends early repeats its last model.
 
-    Parameters
-    ----------
-    method, X, y, **options
-        Such as `lasso`, `forward` or `ols`, and its arguments. ``weights``
-        apply to held-out errors too. A function of your own returns a path or
-        a model, and if its grid is λ it must take ``lambdas``, or fix them.
-    folds : int, one label for each row, a splitter, or pairs of rows
-        A count is dealt at random by ``seed``. With ``len(y)``, `ridge` and
-        ``standardize=False``, it costs no more than one fit. A splitter is one
-        of scikit-learn's, and pairs are positions, as its ``split`` gives them.
+    ``method`` is one such as `lasso` or `ols`, and gets the ``options``. Any
+    ``weights`` apply to held-out errors too. A function of your own returns a
+    path or a model, and if its grid is λ it must take ``lambdas``, or fix them.
 
-    Examples
-    --------
+    ``folds`` is a count, dealt at random by ``seed``; a label for each row; a
+    scikit-learn splitter; or pairs of positions, as its ``split`` gives them.
+    With ``len(y)``, `ridge` and ``standardize=False``, it costs only one fit.
+
     >>> men = hm.datasets.prostate()
     >>> model = hm.cross_validate(hm.lasso, "lpsa ~ . - train", men).one_se
     >>> [name for name, b in zip(model.names, model.coef) if b]
@@ -179,21 +162,17 @@ def _score(fits: Fits, path: Path, options: dict) -> CrossValidation:
     """Find the error of each of a path's models in each fold."""
     labels, sizes = fits.splits.labels, fits.splits.sizes
     if isinstance(fits, ByFactors) and fits.shortcut:
-        rss = fits.shortcut(path, fits.data)
-        rss **= 2
+        rss = fits.shortcut(path, fits.data) ** 2
     else:
         rss = np.empty((len(sizes), len(path)))
         scores = watched(fits.folds(options), "folds", len(sizes))
         for k, (grid, found) in enumerate(scores):
             same = np.array_equal(grid, path.grid)
             if path.parameter == "lambda" and not same:
-                raise ValueError(
-                    "method chose different penalties in different folds. Give "
-                    "it an argument called lambdas, and pass that on."
-                )
+                fault = "method chose different penalties in different folds"
+                raise ValueError(f"{fault}. Let it take lambdas, and use them.")
             rss[k] = found.take(np.arange(len(path)), mode="clip")
-    if (sizes != 1).any():
-        rss /= np.where(sizes, sizes, 1)[:, None]
+    rss /= np.where(sizes, sizes, 1)[:, None]
     return CrossValidation(path, rss, labels, sizes)
 
 

@@ -18,8 +18,6 @@ def leverage(fit: Fit) -> Vector:
     The leverages sum to the rank. One that is within rounding of 1, such as
     that of a category's only row, is returned as exactly 1.
 
-    Examples
-    --------
     >>> hm.leverage(hm.ols([1, 2, 3, 4], [1, 3, 2, 5])).round(6).tolist()
     [0.7, 0.3, 0.3, 0.7]
     """
@@ -38,28 +36,20 @@ def studentized_residuals(fit: Fit, *, external: bool = True) -> Vector:
     A row of leverage 1 gets NaN. A fit that is exact, or has too few residual
     degrees of freedom, raises ValueError.
 
-    Examples
-    --------
     >>> fit = hm.ols([1, 2, 3, 4, 5], [1, 3, 2, 9, 5])
     >>> hm.studentized_residuals(fit).round(2).tolist()
     [-0.1, 0.15, -0.81, 4.43, -1.15]
     """
     room, df = _room(fit), fit.df_resid
     if df and fit.is_exact:
-        raise ValueError(
-            "The fit is exact, so its residuals are only rounding errors and "
-            "there is nothing to diagnose. Check that y is not constant, and "
-            "was not computed from the columns of X."
-        )
+        fault = "The fit is exact, so there is nothing to diagnose"
+        raise ValueError(f"{fault}. Is y constant, or computed from X?")
     r = weighted_residuals(fit) / (fit.sigma * np.sqrt(room))
     if not read_flag(external, "external"):
         return r
     if df == 1:
-        raise ValueError(
-            "With 1 residual degree of freedom, none is left to estimate the "
-            "noise once a row is set aside. Use fewer columns or more rows, "
-            "or pass external=False."
-        )
+        fault = "With 1 residual degree of freedom, no row can be set aside"
+        raise ValueError(f"{fault}. Use fewer columns, or external=False.")
     left = 1 - r**2 / df  # the share of the RSS that deleting the row leaves
     error = rounding(fit.n + fit.rank) + fit.noise / np.sqrt(fit.rss)
     left[left * room <= error] = 0
@@ -70,11 +60,8 @@ def studentized_residuals(fit: Fit, *, external: bool = True) -> Vector:
 def cooks_distance(fit: Fit) -> Vector:
     """Measure how far the fitted values move when each row is deleted.
 
-    The distance is ‖ŷ − ŷ₍ᵢ₎‖² / (rank·σ̂²), and NaN for a row of leverage 1.
-    An exact fit raises ValueError.
+    It is ‖ŷ − ŷ₍ᵢ₎‖²/(rank·σ̂²), or NaN at leverage 1. An exact fit is refused.
 
-    Examples
-    --------
     >>> fit = hm.ols([1, 2, 3, 4, 5], [1, 3, 2, 9, 5])
     >>> hm.cooks_distance(fit).round(2).tolist()
     [0.01, 0.01, 0.09, 0.58, 0.89]
@@ -92,8 +79,6 @@ def vif(fit: Fit, *, by_term: bool = True) -> pd.Series:
     without interactions is the same for any reference. ``by_term=False`` treats
     each column alone. What is wholly aliased gets infinity.
 
-    Examples
-    --------
     >>> fit = hm.ols("lpsa ~ lcavol + lcp + age", hm.datasets.prostate())
     >>> hm.vif(fit).round(2).to_dict()
     {'lcavol': 1.91, 'lcp': 1.84, 'age': 1.05}
@@ -123,8 +108,6 @@ def robust_table(
     has G − 1 degrees of freedom. Both are approximate. Under HC3, a coefficient
     that depends on a row of leverage 1 has NaN, as an aliased one has.
 
-    Examples
-    --------
     >>> fit = hm.ols("lpsa ~ lcavol", hm.datasets.prostate())
     >>> hm.robust_table(fit).round(2)
                coef    se      t    p  lower  upper
@@ -140,7 +123,7 @@ def robust_table(
         se = lengths(A[seen] * deleted[seen, None])
         se[lengths(A[~seen]) > HALF_DIGITS * lengths(A)] = np.nan
         return fit.table_from(se, level)
-    groups = read_groups(clusters, fit.data.labels, len(e), "clusters")
+    groups = read_groups(clusters, fit.data.index, len(e), "clusters")
     if (G := len(set(groups[fit.data.w > 0]))) < 2:
         raise ValueError("clusters has only one label with any weight.")
     sums = np.zeros((groups.max() + 1, A.shape[1]))

@@ -12,7 +12,7 @@ from hatmatrix.core.arguments import read_count
 from hatmatrix.core.model import Model, Path
 from hatmatrix.core.problem import Design, design
 from hatmatrix.core.types import Data, Indices, Labels, Matrix, Values, Vector
-from hatmatrix.fast import factors, svd
+from hatmatrix.fast import factors
 from hatmatrix.models.method import Solver
 from hatmatrix.tables import table as tables
 
@@ -23,8 +23,6 @@ def fold_labels(n: int, folds: int | Values = 10, seed: int = 0) -> Indices:
     A count of ``folds`` deals the rows, shuffled by ``seed``, into nearly equal
     parts. Given a label for each row, rows that share a label stay together.
 
-    Examples
-    --------
     >>> hm.fold_labels(4, ["b", "a", "b", "c"]).tolist()
     [1, 0, 1, 2]
     """
@@ -100,8 +98,6 @@ class ByFactors:
             self.splits = Splits(np.arange(len(data.y)), data.w, [])
         if self.shortcut or splits.pairs or factors.is_wide(data.X):
             problem = factors.quick_problem(data)
-            if unscaled and solver.rotates and not self.shortcut:
-                self.data = svd.rotate(data, problem)
         else:
             problem = data.problem_from(factors.merge(self._blocks))
         self.whole = partial(solver.solve, problem)

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, Self
 
@@ -16,18 +16,11 @@ from hatmatrix.core.types import Data, Grid, Matrix, Vector
 from hatmatrix.tables.coding import Coding
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Model(Report):
-    """A fitted linear function of the columns of X.
+    """A fitted linear function of the columns of X."""
 
-    Attributes
-    ----------
-    intercept, coef : float and ndarray of shape (p,)
-        The constant term, and a coefficient for each name, in the units of X.
-    """
-
-    intercept: float
-    coef: Vector
+    intercept: float  #: The constant term.
+    coef: Vector  #: A coefficient for each of ``names``, in the units of X.
     coding: Coding
 
     @property
@@ -41,8 +34,6 @@ class Model(Report):
         Columns are found by name if both X and the training data have names,
         and then X needs only those that the model uses.
 
-        Examples
-        --------
         >>> fit = hm.ols({"dose": [0, 1, 2]}, [1, 3, 5])
         >>> fit.predict({"dose": [3, 10]}).round(6).tolist()
         [7.0, 21.0]
@@ -78,32 +69,19 @@ class Posterior(Model):
         return "Posterior means, with 95% credible intervals", self.table()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Path(Report):
     """One linear model, ``path[i]``, for each value of a parameter.
 
-    Attributes
-    ----------
-    method, parameter : str
-        The method that made it, and what the grid holds: "lambda", "size",
-        "components" or "step". A single fit has "model".
-    grid, intercepts : ndarray of shape (m,)
-        The parameter's value and the constant term in each row.
-    coefs : ndarray of shape (m, p)
-        The coefficients, in the units of X.
-
-    Examples
-    --------
     >>> path = hm.ridge([0, 1, 2], [1, 3, 5], [2, 0], standardize=False)
     >>> path.predict([3]).round(6).tolist()
     [[5.0, 7.0]]
     """
 
-    method: str
-    parameter: str
-    grid: Grid
-    coefs: Matrix
-    intercepts: Vector
+    method: str  #: The method that made it.
+    parameter: str  #: "lambda", "size", "components", "step", or one "model".
+    grid: Grid  #: The parameter's value for each model.
+    coefs: Matrix  #: A row of coefficients for each model, in the units of X.
+    intercepts: Vector  #: Each model's constant term.
     coding: Coding
     problem: Problem | None = None
     # What the solver needs, besides the grid, to repeat it on other rows.
@@ -158,14 +136,11 @@ class Path(Report):
     def df(self) -> Vector:
         """Each model's degrees of freedom, not counting the intercept.
 
-        For subsets this is the number of columns, which makes no allowance
-        for the search that chose them.
+        For subsets it counts the columns, with no allowance for the search.
         """
         if (df := self._df()) is None:
-            raise ValueError(
-                f"{self.method} has no simple formula for its degrees of "
-                "freedom. Choose among its models with cross_validate."
-            )
+            fault = "has no simple formula for its degrees of freedom"
+            raise ValueError(f"{self.method} {fault}. Use cross_validate.")
         return df
 
     def _df(self) -> Vector | None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
@@ -23,24 +22,15 @@ TOTAL = 1e-3  # the share by which a total of rounded figures may miss their sum
 Rules = dict[str, list[str] | float]  # a column's levels, or what fills a gap
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Prepared(Report):
-    """The result of `prepare`. Every row keeps its label in the table.
+    """The result of `prepare`. Every row keeps its label in the table."""
 
-    Attributes
-    ----------
-    X, y, X_new : DataFrame, Series and DataFrame
-        The rows that can be fitted, and those that lack only the response.
-    fate, aside, table : Series, dict and DataFrame
-        Each row's fate, why columns were set aside, and the whole table.
-    """
-
-    X: pd.DataFrame
-    y: pd.Series
-    X_new: pd.DataFrame
-    fate: pd.Series
-    aside: dict[str, str]
-    table: pd.DataFrame
+    X: pd.DataFrame  #: The predictors of the rows that can be fitted.
+    y: pd.Series  #: Their responses.
+    X_new: pd.DataFrame  #: The rows that lack only the response.
+    fate: pd.Series  #: What became of each row.
+    aside: dict[str, str]  #: The columns that were set aside, and why.
+    table: pd.DataFrame  #: The whole table.
     rules: Rules
     units: dict[str, str]  # of the numbers that were written with one
 
@@ -94,8 +84,6 @@ def prepare(
     that lack a numeric predictor: the gap gets the median of the rows to fit,
     and a 1 in the column "name (missing)".
 
-    Examples
-    --------
     >>> hm.prepare(hm.datasets.households(), "spend").X.shape
     (801, 7)
     """

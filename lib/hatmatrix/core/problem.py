@@ -189,7 +189,5 @@ def _require_moderate(X: Matrix, names: list[str]) -> None:
     require_complete(np.isfinite(X), names)
     suspects = [j for j, s in enumerate(sizes) if not SMALLEST <= s <= LARGEST]
     if bad := [names[j] for j in suspects if X[:, j].any()]:
-        raise ValueError(
-            f"The size of {listing(bad)} is outside {SMALLEST:g} to "
-            f"{LARGEST:g}, so its squares cannot be summed. Change its units."
-        )
+        fault = f"{listing(bad)} is outside {SMALLEST:g} to {LARGEST:g} in size"
+        raise ValueError(f"{fault}, so cannot be squared. Change its units.")

@@ -27,9 +27,7 @@ def independent_columns(X: Matrix, noise: Vector) -> Indices:
         if shares.max(initial=0) > FIRM:  # so take the most distinct first
             R, order = qr(X / (noise + (noise == 0)), mode="r", pivoting=True)
             return np.sort(order[: len(doubts(R, np.ones(len(order))))])
-        stays = np.ones(len(kept), dtype=bool)
-        stays[k:] = is_new(R, noise[kept], k)
-        stays[k] = False
+        stays = np.r_[np.full(k, True), False, is_new(R, noise[kept], k)[1:]]
         kept, R = kept[stays], r_factor(R[:, stays])
     return kept
 

@@ -2,18 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from html import escape
 from time import monotonic
 
 import pandas as pd
+from typing_extensions import dataclass_transform
 
 PATIENCE = 2  # seconds
 STYLE: dict = {"na_rep": "", "max_rows": 60}
 STYLE["float_format"] = lambda value: f"{value:z#.4g}".rstrip(".")
 
 
+@dataclass_transform(eq_default=False, frozen_default=True)
 class Report(ABC):
-    """A result that prints as a heading above a table."""
+    """A frozen dataclass of results, which prints as a heading and a table."""
+
+    def __init_subclass__(cls, kw_only: bool = False) -> None:
+        dataclass(frozen=True, eq=False, repr=False, kw_only=kw_only)(cls)
 
     @abstractmethod
     def _report(self) -> tuple[str, pd.DataFrame]:

@@ -15,8 +15,3 @@ MAX_UPDATED = 1e4
 def rounding(n: int) -> float:
     """Bound the relative error that a factorisation of n rows leaves."""
     return 8 * n**0.5 * EPS
-
-
-def is_safe_to_square(condition: float) -> bool:
-    """Tell whether inner products may stand in for the columns themselves."""
-    return bool(condition < MAX_SQUARED)

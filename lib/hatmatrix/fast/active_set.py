@@ -8,12 +8,7 @@ import numpy as np
 from scipy.linalg import blas, lapack, qr, qr_delete
 
 from hatmatrix.core.linalg import condition, lengths, norm, orthogonalise
-from hatmatrix.core.rounding import (
-    HALF_DIGITS,
-    MAX_SQUARED,
-    TIE,
-    is_safe_to_square,
-)
+from hatmatrix.core.rounding import HALF_DIGITS, MAX_SQUARED, TIE
 from hatmatrix.core.types import EPS, Indices, Knot, Matrix, Vector
 from hatmatrix.fast.factors import is_wide
 from hatmatrix.methods.homotopy import ActiveSet, follow, lambda_max
@@ -74,7 +69,7 @@ class FactoredSet(ActiveSet):
             Q, R = qr(self.X[:, A], mode="economic", check_finite=False)
         else:
             R, failed = lapack.dpotrf(G[A[:, None], A])
-            if failed or not is_safe_to_square(condition(R)):
+            if failed or condition(R) >= MAX_SQUARED:
                 self.G = None
                 return self._factor()
             Q = blas.dtrsm(1, R, G[A].T, side=1)
@@ -170,9 +165,8 @@ class FactoredSet(ActiveSet):
             length = norm(q)
         else:
             q = self.G[j] - self.Q[:, :k].dot(r := self.Q[j, :k])
-            if (length := max(q.item(j), 0) ** 0.5) * MAX_SQUARED <= self.size[
-                j
-            ]:
+            length = max(q.item(j), 0) ** 0.5
+            if length * MAX_SQUARED <= self.size[j]:
                 self.G = None
                 self._factor()
                 return self._add(j, sign)

@@ -12,9 +12,8 @@ from hatmatrix.fast.factors import is_wide
 from hatmatrix.fast.svd import svd
 from hatmatrix.methods.sign_search import SignedRidge, sign_search
 
-# The share of the largest coefficient by which `least_penalty` shrinks. Less
-# would lose digits, and more would take more rounds.
-SHRINKAGE = 1e-4
+# The share of the largest coefficient by which `least_penalty` shrinks.
+SHRINKAGE = 1e-4  # less would lose digits, and more would take more rounds
 FITS = 10 * TIE  # the share of y that it may miss: a tie, and some rounding
 # With l2 below this share of its trace, XᵀX + l2·I leaves too few digits for a
 # second step to make up the rest.

@@ -13,7 +13,7 @@ from scipy.linalg import lapack
 
 from hatmatrix.core.linalg import condition, norm, r_factor, subtract_outer
 from hatmatrix.core.problem import Design, Problem
-from hatmatrix.core.rounding import is_safe_to_square
+from hatmatrix.core.rounding import MAX_SQUARED
 from hatmatrix.core.types import Matrix, Vector
 
 FEW_ENTRIES = 5000  # with no more than this, QR is as quick
@@ -72,7 +72,7 @@ def reflect(A: Matrix) -> Vector:
 def safe_cholesky(G: Matrix) -> Matrix | None:
     """Factor G = RᵀR, unless that magnifies G's rounding errors too much."""
     R, failed = lapack.dpotrf(G.T)
-    return None if failed or not is_safe_to_square(condition(R)) else R
+    return None if failed or condition(R) >= MAX_SQUARED else R
 
 
 def stand_in(rows: Design) -> Matrix:

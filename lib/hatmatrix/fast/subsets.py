@@ -13,7 +13,7 @@ from hatmatrix.core.linalg import condition, lengths, r_factor, subtract_outer
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.rank import FIRM, doubts, fit_columns, independent_columns
 from hatmatrix.core.report import watched
-from hatmatrix.core.rounding import MAX_UPDATED, TIE, is_safe_to_square
+from hatmatrix.core.rounding import MAX_SQUARED, MAX_UPDATED, TIE
 from hatmatrix.core.types import Indices, Mask, Matrix, Vector
 from hatmatrix.methods import greedy
 from hatmatrix.methods.best_subset import Tree
@@ -84,7 +84,7 @@ def forward_fits(problem: Problem, steps: int) -> Matrix:
     X, y, noise, p = problem.X, problem.y, problem.noise, len(problem.noise)
     steps = min(steps, *X.shape)
     independent = len(X) >= p and len(doubts(R := r_factor(X), noise)) == p
-    is_safe = independent and is_safe_to_square(condition(R))
+    is_safe = independent and condition(R) < MAX_SQUARED
     guarded = partial(Guarded, noise=noise, steps=steps)
     kind: Callable = InnerProducts if is_safe else guarded
     return greedy.nested_fits(X, y, greedy.forward_order(X, y, steps, kind))
@@ -100,7 +100,7 @@ def backward_fits(problem: Problem) -> Matrix:
         kappa = condition(R[: len(left)])
         # Beside near copies, an update ruins the duals, so find them afresh.
         steps = len(left) if kappa < MAX_UPDATED else 1
-        kind = InnerProducts if is_safe_to_square(kappa) else greedy.Remainders
+        kind = InnerProducts if kappa < MAX_SQUARED else greedy.Remainders
         order = greedy.backward_order(R, c, steps, kind)
         dropped += [left[i] for i in order]
         left, R = np.delete(left, order).tolist(), np.delete(R, order, axis=1)
@@ -269,21 +269,15 @@ class StackedTree(Tree):
                 weight *= max(len(kept) / (BATCH // m**2), 1)
                 nodes = nodes.take(kept[: BATCH // m**2]).children()
         if work > MAX_WORK:
-            raise ValueError(
-                "best_subset would take hours: so many of these columns matter "
-                "about equally that few subsets can be ruled out. Give it "
-                "fewer columns, or use hm.forward, hm.stepwise or hm.lasso."
-            )
+            fault = "best_subset would take hours, as so many columns matter"
+            raise ValueError(f"{fault}. Use fewer, or hm.forward or hm.lasso.")
 
     def _roots(self, fixed: list[int], free: list[int]) -> Iterator[Nodes]:
         """Factor a node. If it is unsafe, drop one column, and then fix it."""
         self.root_count += 1
         if self.root_count > MAX_ROOTS:
-            raise ValueError(
-                "X has too many redundant or nearly redundant columns for "
-                "best_subset to try every way of leaving them out. Remove "
-                "those with a huge hm.vif, or use hm.forward or hm.lasso."
-            )
+            fault = "X has too many redundant or nearly redundant columns"
+            raise ValueError(f"{fault}. Drop those with a huge hm.vif.")
         S, f, can_fix = fixed + free, len(fixed), True
         R, c = linalg.triangulate(self.problem.X[:, S], self.problem.y)
         kept, rss = fit_columns(R, c, noise := self.problem.noise[S])

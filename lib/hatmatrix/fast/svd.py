@@ -1,7 +1,7 @@
 """One SVD for every component, every ridge penalty and every row left out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,8 @@ from scipy.linalg import lapack
 from hatmatrix.core.linalg import lengths
 from hatmatrix.core.model import Path
 from hatmatrix.core.problem import Design, Problem
-from hatmatrix.core.rounding import MAX_SQUARED, is_safe_to_square
-from hatmatrix.core.types import EPS, Matrix, Vector
+from hatmatrix.core.rounding import MAX_SQUARED
+from hatmatrix.core.types import Matrix, Vector
 from hatmatrix.fast.factors import is_wide
 from hatmatrix.methods.components import leading_svd
 from hatmatrix.methods.ridge import effective_df, ridge_coefficients
@@ -49,7 +49,7 @@ def left_singular(X: Matrix, m: int) -> tuple[Matrix, Vector] | None:
         return None
     squares, U = np.linalg.eigh(X @ X.T)
     d = np.sqrt(squares[::-1][:m].clip(0))
-    if not (d[-1] and is_safe_to_square(d[0] / d[-1])):
+    if not (d[-1] and d[0] / d[-1] < MAX_SQUARED):
         return None
     return U[:, ::-1][:, :m].copy(), d
 
@@ -58,24 +58,6 @@ def restore_rows(U: Matrix, mirror: Vector) -> Matrix:
     """Undo the reflection that centred the rows, and dropped the first."""
     A = np.vstack([np.zeros((len(mirror) - len(U), U.shape[1])), U])
     return A - np.outer(2 * mirror, mirror @ A)
-
-
-def rotate(data: Design, problem: Problem) -> Design:
-    """Replace X by its principal components, if that is quick and accurate.
-
-    The rows keep their inner products. The result is only for scoring methods
-    that need no more: its coding still names the old columns.
-    """
-    if problem.mirror is None or not data.w.all():
-        return data
-    left = left_singular(problem.X, len(problem.X))
-    if not left or left[1][-1] <= np.linalg.norm(problem.noise):
-        return data  # the last component may be rounding error
-    U, d = left
-    X = restore_rows(U, problem.mirror) * d / np.sqrt(data.w)[:, None]
-    shift = np.append(0 * d, data.shift[-1])
-    precision = np.append(0 * d + EPS, data.precision[-1])
-    return replace(data, X=X, shift=shift, precision=precision)
 
 
 class Spectrum(NamedTuple):
@@ -109,8 +91,7 @@ def decompose(problem: Problem, standardize: bool, penalised: bool) -> Spectrum:
     return Spectrum(X, y, scale, *((*left, None) if left else svd(X)))
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class RidgePath(Path):
+class RidgePath(Path, kw_only=True):
     """A `Path` that keeps its SVD."""
 
     svd: Spectrum

@@ -6,7 +6,6 @@ solution for all of X, so a poor choice costs only time.
 """
 
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from hatmatrix.core.types import Indices, Knot, Matrix, Vector
 from hatmatrix.fast.factors import BLOCK_ENTRIES, is_wide
 
 # From X, y, falling penalties and a solution above them, a row for each.
-Solver: TypeAlias = Callable[[Matrix, Vector, Vector, Knot], Matrix]
+Solver = Callable[[Matrix, Vector, Vector, Knot], Matrix]
 
 SPARE = 50  # columns to take beyond those that are expected to be active
 STRIDE = 0.45  # the factor by which λ falls on one set of columns

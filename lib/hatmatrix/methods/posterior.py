@@ -1,7 +1,5 @@
 """A posterior, known exactly or by its draws."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
@@ -9,7 +7,6 @@ from hatmatrix.core.model import Posterior
 from hatmatrix.core.types import Matrix, Vector
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class GaussianPosterior(Posterior):
     """The result of `gaussian_posterior`. It predicts with the posterior mean.
 
@@ -34,7 +31,6 @@ class GaussianPosterior(Posterior):
         return {"sd": sd, "lower": lower, "upper": upper}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class SampledPosterior(Posterior):
     """The result of `bayesian_lasso`. It predicts with the posterior mean.
 

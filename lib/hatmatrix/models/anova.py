@@ -1,6 +1,5 @@
 """F tests: of two nested models, and of each term of one."""
 
-from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
@@ -17,23 +16,13 @@ from hatmatrix.models.ols import rss_and_rank
 from hatmatrix.tables.columns import listing
 
 
-@dataclass(frozen=True, repr=False)
 class FTest(Report):
-    """The result of `f_test`.
+    """The result of `f_test`."""
 
-    Attributes
-    ----------
-    statistic, p : float
-        F, and the chance of a larger F if the small model is right.
-    df, rss : tuple
-        The degrees of freedom of its numerator and denominator, and the
-        residual sums of squares of the small and the large model.
-    """
-
-    statistic: float
-    p: float
-    df: tuple[int, int]
-    rss: tuple[float, float]
+    statistic: float  #: F.
+    p: float  #: The chance of a larger F if the small model is right.
+    df: tuple[int, int]  #: Those of its numerator and its denominator.
+    rss: tuple[float, float]  #: Those of the small and the large model.
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         extra, df = self.df
@@ -48,11 +37,8 @@ def f_test(small: Fit, large: Fit) -> FTest:
     Both are fits to the same rows, response and weights. The columns of
     ``large`` must span those of ``small``, but need not include them by name.
 
-    Examples
-    --------
-    >>> men = hm.datasets.prostate()
-    >>> small = hm.ols(men[["lcavol"]], men["lpsa"])
-    >>> large = hm.ols(men[["lcavol", "age", "lcp"]], men["lpsa"])
+    >>> small = hm.ols("lpsa ~ lcavol", hm.datasets.prostate())
+    >>> large = hm.ols("lpsa ~ lcavol + age + lcp", hm.datasets.prostate())
     >>> print(f"{hm.f_test(small, large).p:.2f}")
     0.59
     """
@@ -60,17 +46,13 @@ def f_test(small: Fit, large: Fit) -> FTest:
         raise TypeError("f_test compares two fits made by hm.ols.")
     y0, y1 = small.data.y, large.data.y
     if len(y0) != len(y1) or abs(y0 - y1).max() > rounding(1) * abs(y1).max():
-        raise ValueError(
-            f"small ({len(y0)} rows) and large ({len(y1)} rows) were fitted "
-            "to different responses. Fit both to the same rows, in one order."
-        )
+        fault = f"small and large have different responses, of {len(y0)} and"
+        raise ValueError(f"{fault} {len(y1)} rows. Fit the same rows in order.")
     if not np.array_equal(small.data.w, large.data.w):
         raise ValueError("small and large were fitted with different weights.")
     if small.rank >= large.rank:
-        raise ValueError(
-            f"small estimates {small.rank} coefficients and large {large.rank}."
-            " Pass the smaller model first, and add a column to the larger."
-        )
+        fault = f"small has {small.rank} coefficients and large {large.rank}"
+        raise ValueError(f"{fault}. Pass the smaller model first.")
     _require_nested(small, large)
     _require_noise(large, "large")
     df0, df1 = small.df_resid, large.df_resid
@@ -85,8 +67,6 @@ def anova(fit: Fit, sequential: bool = False) -> pd.DataFrame:
     ``sequential=True`` it is tested after those that come before it (type I),
     and the sums of squares add up to the total. The last row is the residual.
 
-    Examples
-    --------
     >>> fit = hm.ols("lpsa ~ lcavol + C(gleason)", hm.datasets.prostate())
     >>> hm.anova(fit).round(2)
                 df     ss      F     p
@@ -131,7 +111,5 @@ def _require_nested(small: Fit, large: Fit) -> None:
     names = ["intercept"] if small.problem.intercept else []
     names += [small.coding.names[j] for j in small.kept]
     if outside := list(compress(names, new)):
-        raise ValueError(
-            f"The models are not nested: small has {listing(outside)}, which "
-            "the columns of large do not span. Add that to large."
-        )
+        fault = f"The models are not nested: small has {listing(outside)}"
+        raise ValueError(f"{fault}, which large does not span. Add it there.")

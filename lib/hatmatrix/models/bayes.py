@@ -89,8 +89,6 @@ def gaussian_posterior(
     With under ten residual degrees of freedom a lasso may supply it, and will
     overstate it if most columns matter.
 
-    Examples
-    --------
     >>> men = hm.datasets.prostate()
     >>> hm.gaussian_posterior(men["lcavol"], men["lpsa"], 10).table().round(2)
                mean    sd  lower  upper
@@ -129,8 +127,6 @@ def bayesian_lasso(
     names the columns. A sweep costs about p³ operations. ``draws`` of them are
     returned, and the same ``seed`` gives the same draws.
 
-    Examples
-    --------
     >>> men = hm.datasets.prostate()
     >>> hm.bayesian_lasso(men["lcavol"], men["lpsa"], 10).coef.round(1).tolist()
     [0.6]

@@ -1,6 +1,5 @@
 """Principal components regression and partial least squares."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +12,10 @@ from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Matrix, Vector
 from hatmatrix.fast.svd import svd
 from hatmatrix.methods.components import pcr_coefficients, pls_coefficients
-from hatmatrix.models.method import declare, method
+from hatmatrix.models.method import method
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ComponentPath(Path):
+class ComponentPath(Path, kw_only=True):
     """The `Path` of `pcr` or `pls`. Row k uses k components, from k = 0."""
 
     scale: Vector
@@ -66,8 +64,6 @@ def pcr(
     least squares. ``standardize`` gives each column the same variance first.
     The other arguments are as for `ridge`.
 
-    Examples
-    --------
     >>> path = hm.pcr("lpsa ~ . - train", hm.datasets.prostate(), 3)
     >>> path.rss.round().tolist()
     [128.0, 68.0, 67.0, 53.0]
@@ -84,12 +80,8 @@ def pls(
     *,
     standardize: bool = True,
 ) -> ComponentPath:
-    """Regress y on the directions of X that covary most with it.
+    """Like `pcr`, but take the directions of X that covary most with y.
 
-    The arguments are as for `pcr`.
-
-    Examples
-    --------
     >>> path = hm.pls("lpsa ~ . - train", hm.datasets.prostate(), 3)
     >>> path.rss.round().tolist()
     [128.0, 58.0, 47.0, 44.0]
@@ -102,7 +94,3 @@ def pls(
 def _count(most: int | None, X: Matrix) -> int:
     wanted = len(X) if most is None else read_count(most, "max_components")
     return min(wanted, len(X))
-
-
-declare(pcr, rotates=True)
-declare(pls, rotates=True)

@@ -1,7 +1,7 @@
 """The elastic net."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from inspect import unwrap
@@ -24,8 +24,7 @@ from hatmatrix.models.method import method
 from hatmatrix.models.ridge import ridge
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class NetPath(Path):
+class NetPath(Path, kw_only=True):
     """The `Path` of `elastic_net`."""
 
     find_df: Callable[[], Vector]  # which is slow, so it waits to be asked
@@ -57,8 +56,6 @@ def elastic_net(
     default is ½ if you give ``lambdas``. Otherwise it is s/(1 + s), where s is
     the standard deviation of y, which makes the path the same in any units.
 
-    Examples
-    --------
     >>> X, y = np.eye(3), [3, -2, 0.5]
     >>> path = hm.elastic_net(X, y, 2, standardize=False, intercept=False)
     >>> path.coefs.round(6).tolist()

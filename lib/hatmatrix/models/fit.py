@@ -1,9 +1,7 @@
 """A least-squares fit, and what can be inferred from it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,8 +9,8 @@ import pandas as pd
 from hatmatrix.core.arguments import read_flag, read_level
 from hatmatrix.core.linalg import invert_triangle, lengths, r_factor
 from hatmatrix.core.model import Model
-from hatmatrix.core.problem import Problem
-from hatmatrix.core.types import Data, Indices, Labels, Matrix, Vector
+from hatmatrix.core.problem import Design, Problem
+from hatmatrix.core.types import Data, Indices, Matrix, Vector
 from hatmatrix.methods import inference
 from hatmatrix.models.aliases import Solution
 from hatmatrix.tables.table import index_of, read_labelled, read_weights
@@ -20,17 +18,6 @@ from hatmatrix.tables.table import index_of, read_labelled, read_weights
 COLUMNS = pd.Index(["coef", "se", "t", "p", "lower", "upper"])
 
 
-class Sample(NamedTuple):
-    """A private copy of the training rows."""
-
-    X: Matrix  # less its means, if there is an intercept
-    y: Vector
-    w: Vector
-    is_weighted: bool
-    labels: Labels
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class Fit(Model):
     """The result of `ols`.
 
@@ -38,7 +25,7 @@ class Fit(Model):
     looking at y, and has independent normal errors of equal variance.
     """
 
-    data: Sample
+    data: Design  # a private copy, with the shift already taken from X
     problem: Problem
     kept: Indices
     solution: Solution
@@ -66,7 +53,7 @@ class Fit(Model):
     @property
     def residuals(self) -> Vector:
         """The response minus the fitted values."""
-        X, y, w = self.data[:3]
+        X, y, w = self.data.X, self.data.y, self.data.w
         e = y - self.problem.y_mean - X @ self.coef
         return e - np.average(e, weights=w) if self.problem.intercept else e
 
@@ -94,11 +81,9 @@ class Fit(Model):
     def sigma(self) -> float:
         """The estimate of the errors' standard deviation, √(RSS/df)."""
         if self.df_resid == 0:
-            raise ValueError(
-                f"{self.rank} coefficients fit {self.n} rows exactly, so no "
-                "residual degrees of freedom are left to estimate the noise. "
-                "Use fewer columns or more rows."
-            )
+            fault = f"{self.rank} coefficients fit {self.n} rows exactly, so no"
+            lack = "residual degrees of freedom are left to estimate the noise"
+            raise ValueError(f"{fault} {lack}. Use fewer columns or more rows.")
         return float(np.sqrt(self.rss / self.df_resid))
 
     @property
@@ -122,8 +107,6 @@ class Fit(Model):
     def table(self, level: float = 0.95) -> pd.DataFrame:
         """Test each coefficient against 0, and give its confidence interval.
 
-        Examples
-        --------
         >>> hm.ols("lpsa ~ lcavol", hm.datasets.prostate()).table().round(2)
                    coef    se      t    p  lower  upper
         intercept  1.51  0.12  12.36  0.0   1.27   1.75
@@ -136,8 +119,7 @@ class Fit(Model):
     ) -> pd.DataFrame:
         """Make `table` from other standard errors, and perhaps another df.
 
-        They are matched by label if they have labels. If not, the intercept's
-        comes first.
+        They are matched by label, or else by order, with the intercept's first.
         """
         (names, coef), df = self._parameters(), df or self.df_resid
         errors = read_labelled(se, names, "se")
@@ -166,8 +148,6 @@ class Fit(Model):
         With ``simultaneous=True`` the intervals form a band that covers the
         whole regression function with probability at least ``level``.
 
-        Examples
-        --------
         >>> fit = hm.ols("lpsa ~ lcavol", hm.datasets.prostate())
         >>> fit.confidence_interval({"lcavol": 2}).round(2)
             fit    se  lower  upper
@@ -186,8 +166,6 @@ class Fit(Model):
 
         A weighted fit needs the new rows' ``weights``, or one for them all.
 
-        Examples
-        --------
         >>> fit = hm.ols("lpsa ~ lcavol", hm.datasets.prostate())
         >>> fit.prediction_interval({"lcavol": 2}).round(2)
             fit    se  lower  upper

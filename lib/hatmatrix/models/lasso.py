@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -82,8 +81,6 @@ def lasso(
     Where several solutions tie, as when a column is duplicated, this gives one
     whose columns are independent. They all have the same fitted values.
 
-    Examples
-    --------
     >>> X, y = np.eye(3), [3, -2, 0.5]
     >>> hm.lasso(X, y, 1, standardize=False, intercept=False).coefs.tolist()
     [[2.0, -1.0, 0.0]]
@@ -101,11 +98,10 @@ def lasso(
     else:
         grid = lasso_grid(problem, lambda_max(X, y)) if grid is None else grid
         coefs = sparse_path(lasso_coefficients, X, y, grid)
-    if standardize:
-        coefs /= scale
-    path = Path.of(problem, "lasso", "lambda", coefs, grid)
+    coefs /= scale
     is_default = lambdas is None and budgets is None
-    return replace(path, settings={"budgets": None}, open_ended=is_default)
+    rest: Any = {"settings": {"budgets": None}, "open_ended": is_default}
+    return Path.of(problem, "lasso", "lambda", coefs, grid, **rest)
 
 
 @method
@@ -116,8 +112,6 @@ def lasso_knots(problem: Problem, *, standardize: bool = True) -> Path:
     the rounding error of the correlations, it ends in one step, at least
     squares on the active columns. The arguments are as for `lasso`.
 
-    Examples
-    --------
     >>> X, y = np.eye(3), [3, -2, 0.5]
     >>> hm.lasso_knots(X, y, standardize=False, intercept=False).grid.tolist()
     [3.0, 2.0, 0.5, 0.0]
@@ -138,8 +132,6 @@ def threshold(z: Values, lam: float, q: float) -> Any:
     and the lasso q = 1. For q = 0 the penalty is λ for any b other than 0.
     Where 0 ties with another minimiser, as it can for q < 1, the result is 0.
 
-    Examples
-    --------
     >>> hm.threshold([3, -2, 0.5], lam=1, q=0.5).round(3).tolist()
     [2.347, 0.0, 0.0]
     """

@@ -16,9 +16,8 @@ class Solver(NamedTuple):
     """A function of a `Problem`, which cross-validation calls for each fold."""
 
     solve: Callable
-    # These are promises, which hold when standardize=False.
-    rotates: bool = False  # whether rotating the columns changes no prediction
-    leave_one_out: Callable | None = None  # residuals, from a path and a design
+    # If standardize=False, this finds the residuals from a path and a design.
+    leave_one_out: Callable | None = None
 
 
 def method(solve: Callable[..., Result]) -> Callable[..., Result]:

@@ -1,6 +1,7 @@
 """Ordinary least squares, and orthogonal projection."""
 
 import warnings
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -10,7 +11,7 @@ from hatmatrix.core.problem import Design, Problem, design
 from hatmatrix.core.rank import fit_columns, independent_columns
 from hatmatrix.core.types import Data, Indices, Matrix, Vector
 from hatmatrix.models.aliases import Solution, level_shares
-from hatmatrix.models.fit import Fit, Sample
+from hatmatrix.models.fit import Fit
 from hatmatrix.models.method import declare
 from hatmatrix.tables.columns import listing
 from hatmatrix.tables.table import as_table
@@ -48,8 +49,6 @@ def ols(
     σ²/wᵢ. A column that others span gets a 0, no standard error, and an
     `AliasWarning`, as does a level with no rows.
 
-    Examples
-    --------
     >>> men = hm.datasets.prostate()
     >>> fit = hm.ols(men["lcavol"], men["lpsa"])
     >>> print(f"{fit.intercept:.3f} + {fit.coef[0]:.3f} x, R² {fit.r2:.3f}")
@@ -65,7 +64,7 @@ def make_fit(data: Design, problem: Problem, columns: slice | Indices) -> Fit:
     """Fit the problem of these columns, and warn the user of any aliases."""
     solution = Solution(problem)
     X = data.X[:, columns] - data.shift[:-1][columns]
-    sample = Sample(X, data.y, data.w, data.is_weighted, data.index)
+    sample = replace(data, X=X)
     model = float(problem.intercept_for(solution.coef)), solution.coef
     fit = Fit(*model, problem.coding, sample, problem, solution.kept, solution)
     if fit.aliased:
@@ -89,8 +88,6 @@ declare(ols, ols_path)
 def orthonormal_basis(A: Data) -> Matrix:
     """Return orthonormal columns Q that span A, as many as its rank.
 
-    Examples
-    --------
     >>> hm.orthonormal_basis([[1, 2], [1, 2], [1, 2]]).shape
     (3, 1)
     """
@@ -100,8 +97,6 @@ def orthonormal_basis(A: Data) -> Matrix:
 def project(A: Data, y: Data) -> Vector:
     """Return the point nearest to y in the span of the columns of A.
 
-    Examples
-    --------
     >>> hm.project([1, 1, 1], [1, 2, 6]).round(6).tolist()
     [3.0, 3.0, 3.0]
     """
@@ -113,19 +108,14 @@ def project(A: Data, y: Data) -> Vector:
 def projector(A: Data) -> Matrix:
     """Return the n × n matrix that projects onto the columns of A.
 
-    For a design matrix, this is the hat matrix. It takes 8n² bytes, so A may
-    have at most 10,000 rows.
+    For a design it is the hat matrix. It takes 8n² bytes, so n ≤ 10,000.
 
-    Examples
-    --------
     >>> hm.projector([1, 1]).round(6).tolist()
     [[0.5, 0.5], [0.5, 0.5]]
     """
     if (n := len(as_table(A))) > MAX_PROJECTOR_ROWS:
-        raise ValueError(
-            f"A has {n:,} rows, and projector takes at most "
-            f"{MAX_PROJECTOR_ROWS:,}. Use project, which forms no n × n matrix."
-        )
+        fault = f"projector takes at most {MAX_PROJECTOR_ROWS:,} rows"
+        raise ValueError(f"{fault}, and A has {n:,}. Use project instead.")
     Q = orthonormal_basis(A)
     return Q @ Q.T
 

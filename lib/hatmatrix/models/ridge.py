@@ -30,8 +30,6 @@ def ridge(
     deviation (divisor n), so that units do not matter. The other arguments are
     as for `ols`, but there may be more columns than rows.
 
-    Examples
-    --------
     >>> path = hm.ridge("lpsa ~ . - train", hm.datasets.prostate(), df=[2, 8])
     >>> path.grid.round(1).tolist(), path.coefs[:, 0].round(2).tolist()
     ([230.1, 0.0], [0.16, 0.56])
@@ -59,4 +57,4 @@ def ridge(
     return replace(path, settings={"df": None}, open_ended=is_default)
 
 
-declare(ridge, rotates=True, leave_one_out=left_out_residuals)
+declare(ridge, leave_one_out=left_out_residuals)

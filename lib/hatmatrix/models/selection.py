@@ -37,8 +37,6 @@ def lasso_intervals(
     Coverage is exact for independent N(0, σ²/weight) errors, if λ was not
     chosen from y. Without ``sigma``, the full linear model must be right too.
 
-    Examples
-    --------
     >>> men = hm.datasets.prostate()
     >>> hm.lasso_intervals("lpsa ~ lcavol + age", men, 20).round(2)
             coef    se      t    p  lower  upper

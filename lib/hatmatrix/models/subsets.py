@@ -26,23 +26,17 @@ def best_subset(problem: Problem) -> Path:
     """Find the k columns with the smallest RSS, for k from 0 to the rank.
 
     The arguments are as for `backward`, with at most 50 columns, counting each
-    dummy. For 40 columns it takes under a second if a few matter most, and a
-    minute or more if all matter about equally, since fewer subsets can then be
-    ruled out. Each full set of dummies or near copies multiplies the time. A
-    search that would take over an hour or so is refused within seconds.
+    dummy. Its time grows fast if many columns matter about equally, and with
+    each set of redundant ones. A search of hours is refused within seconds.
 
-    Examples
-    --------
     >>> path = hm.best_subset("lpsa ~ . - train", hm.datasets.prostate())
     >>> [name for name, b in zip(path.names, path[2].coef) if b]
     ['lcavol', 'lweight']
     """
     X, y, p = problem.X, problem.y, problem.X.shape[1]
     if p > MAX_COLUMNS:
-        raise ValueError(
-            f"best_subset can search at most {MAX_COLUMNS} columns, but X has "
-            f"{p}, counting dummies. Use hm.forward or hm.lasso."
-        )
+        fault = f"best_subset can search at most {MAX_COLUMNS} columns, not {p}"
+        raise ValueError(f"{fault}, counting dummies. Use forward or lasso.")
     _require_spare_row(problem, "best_subset")
     fits = subsets.backward_fits(problem)
     start = fits.take(np.arange(p + 1), axis=0, mode="clip")
@@ -59,8 +53,6 @@ def forward(problem: Problem, max_size: int | None = None) -> Path:
     The other arguments are as for `ols`, and there may be more columns than
     rows. Dummies enter one at a time; `stepwise` keeps them together.
 
-    Examples
-    --------
     >>> path = hm.forward("lpsa ~ . - train", hm.datasets.prostate(), 3)
     >>> [name for name, b in zip(path.names, path[3].coef) if b]
     ['lcavol', 'lweight', 'svi']
@@ -78,8 +70,6 @@ def backward(problem: Problem) -> Path:
     as for `ols`, but with n > p + 1, or n > p without an intercept. Columns
     that `ols` would call aliased are dropped first.
 
-    Examples
-    --------
     >>> path = hm.backward("lpsa ~ . - train", hm.datasets.prostate())
     >>> [name for name, b in zip(path.names, path[7].coef) if not b]
     ['gleason']
@@ -92,14 +82,11 @@ def backward(problem: Problem) -> Path:
 def stagewise(problem: Problem, max_steps: int = 10_000) -> Path:
     """Correct one coefficient at a time, and leave the others as they are.
 
-    Each step takes the column with the largest absolute correlation with the
-    residual, and adds the residual's slope on it to its coefficient. Row k is
-    the model after k steps. The fit tends to least squares, but slowly if the
-    columns are correlated. The path ends at ``max_steps``, or once a step is
-    too small to lower RSS. The other arguments are as for `forward`.
+    Each step adds the residual's slope on the column most correlated with it.
+    Row k is the model after k steps. The fit tends to least squares, slowly if
+    the columns are correlated, and ends at ``max_steps`` or once RSS cannot
+    fall. The other arguments are as for `forward`.
 
-    Examples
-    --------
     >>> path = hm.stagewise("lpsa ~ lcavol + lweight", hm.datasets.prostate())
     >>> path.coefs[[1, 2, -1]].round(2).tolist()
     [[0.72, 0.0], [0.72, 0.61], [0.65, 0.66]]
@@ -108,8 +95,7 @@ def stagewise(problem: Problem, max_steps: int = 10_000) -> Path:
     length = problem.scale() * np.sqrt(problem.total_weight)
     tiny = HALF_DIGITS / 2 * float(np.linalg.norm(problem.y))  # RSS cannot fall
     coefs = stagewise_coefficients(problem.X / length, problem.y, steps, tiny)
-    coefs /= length
-    return Path.of(problem, "stagewise", "step", coefs)
+    return Path.of(problem, "stagewise", "step", coefs / length)
 
 
 def _require_spare_row(problem: Problem, method: str) -> None:
@@ -128,10 +114,8 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
     if (charge := charges.get(str(criterion).lower())) is None:
         raise ValueError(f"criterion is 'aic' or 'bic', not {criterion!r}.")
     if (full := Solution(problem)).df == 0:
-        raise ValueError(
-            f"stepwise starts from the full model, which fits all {problem.n} "
-            "rows exactly. Use more rows, or forward or lasso."
-        )
+        fault = f"The full model fits all {problem.n} rows exactly"
+        raise ValueError(f"{fault}. Use more rows, or forward or lasso.")
     # Exact fits must tie, and not be ranked by their rounding errors.
     noise = problem.residual_noise(full.coef)
     floor = noise**2 if problem.is_exact(full.coef) else 0
@@ -190,8 +174,6 @@ def stepwise(
     The result is least squares on the chosen terms. Its tests and intervals
     ignore the search, so they overstate the evidence for those terms.
 
-    Examples
-    --------
     >>> hm.stepwise("lpsa ~ . - train", hm.datasets.prostate(), "bic").names
     ['lcavol', 'lweight', 'svi']
     """

@@ -152,7 +152,7 @@ def _influence(ax: Axes, fit: Fit, r: Vector, h: Vector, rows: Indices) -> None:
     i = int(distance.argmax())
     ax.plot(h[i], r[i], "o", color=colours.RESIDUAL)
     side = 1 if r[i] > 0 else -1  # the label goes in the empty margin
-    name = rows[i] if fit.data.labels is None else fit.data.labels[rows[i]]
+    name = rows[i] if fit.data.index is None else fit.data.index[rows[i]]
     text = f"row {name}: D = {distance[i]:.2g}"
     box = {"facecolor": "white", "lw": 0, "pad": 1}
     offset = (-2, -2 * side)
