@@ -170,7 +170,9 @@ def _score(fits: Fits, path: Path, options: dict) -> CrossValidation:
             same = np.array_equal(grid, path.grid)
             if path.parameter == "lambda" and not same:
                 fault = "method chose different penalties in different folds"
-                raise ValueError(f"{fault}. Let it take lambdas, and use them.")
+                raise ValueError(
+                    f"{fault}. It needs an argument called lambdas."
+                )
             rss[k] = found.take(np.arange(len(path)), mode="clip")
     rss /= np.where(sizes, sizes, 1)[:, None]
     return CrossValidation(path, rss, labels, sizes)

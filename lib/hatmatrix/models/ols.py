@@ -114,8 +114,8 @@ def projector(A: Data) -> Matrix:
     [[0.5, 0.5], [0.5, 0.5]]
     """
     if (n := len(as_table(A))) > MAX_PROJECTOR_ROWS:
-        fault = f"projector takes at most {MAX_PROJECTOR_ROWS:,} rows"
-        raise ValueError(f"{fault}, and A has {n:,}. Use project instead.")
+        fault = f"projector takes at most {MAX_PROJECTOR_ROWS:,}"
+        raise ValueError(f"A has {n:,} rows, and {fault}. Use project.")
     Q = orthonormal_basis(A)
     return Q @ Q.T
 

@@ -36,7 +36,7 @@ def best_subset(problem: Problem) -> Path:
     X, y, p = problem.X, problem.y, problem.X.shape[1]
     if p > MAX_COLUMNS:
         fault = f"best_subset can search at most {MAX_COLUMNS} columns, not {p}"
-        raise ValueError(f"{fault}, counting dummies. Use forward or lasso.")
+        raise ValueError(f"{fault} with dummies. Use hm.forward or hm.lasso.")
     _require_spare_row(problem, "best_subset")
     fits = subsets.backward_fits(problem)
     start = fits.take(np.arange(p + 1), axis=0, mode="clip")
