@@ -48,9 +48,15 @@ teach mark: $(READY)
 	@PYTHONPATH=tools $(BIN)/python -m teach $@ --seed="$$GIVEN_SEED" \
 		--class-list="$$GIVEN_CLASS" --keys="$$GIVEN_KEYS" --forecasts="$$GIVEN_FORECASTS"
 
-# make bench ARGS="lasso --shape 1000 100", or every job without ARGS.
-bench: $(READY)
-	PYTHONPATH=tools $(BIN)/python -m bench $(ARGS)
+# make bench ARGS="'lasso CV' stepwise" reruns those rows. See ARGS=--help.
+bench: $(READY) .venv/rivals/celer/.ready .venv/rivals/adelie/.ready
+	TQDM_DISABLE=1 PYTHONPATH=tools $(BIN)/python -m bench $(ARGS)
+
+# These rivals stay out of uv.lock, where they would hold NumPy back.
+.venv/rivals/%/.ready: tools/bench/pins/%.txt | $(READY)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip sync --quiet --python $(@D) $<
+	touch $@
 
 # make refresh NB=chapters/02-projection.ipynb, or all notebooks without NB.
 refresh: $(READY)

@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 
 # What a notebook's output depends on, besides its own code.
 INPUTS = ["lib/**/*.py", "lib/**/*.mplstyle", "data/*.csv", "uv.lock"]
+INPUTS += ["chapters/appendix/measured/speed.csv"]
 
 
 def run(path: Path, timeout: int, then: str = "") -> NotebookNode:

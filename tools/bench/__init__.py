@@ -2,4 +2,5 @@
 
 from pathlib import Path
 
-TABLES = Path(__file__).parents[2] / "chapters/appendix/measured"
+ROOT = Path(__file__).parents[2]
+TABLES = ROOT / "chapters/appendix/measured"

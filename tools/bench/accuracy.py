@@ -5,26 +5,26 @@ from sklearn.linear_model import LinearRegression
 
 import hatmatrix as hm
 import nist
-from bench import peers
 from bench.case import Case
-from bench.runners import InR, RSession
+from bench.jobs import LM, PINV
+from bench.tables import Record
+from bench.workers import Workers
 
 
-def count_digits(name: str, r: RSession | None) -> dict[str, object]:
+def count_digits(name: str, workers: Workers) -> Record:
     """Give one row of the table, with every tool at its defaults."""
     problem = nist.load(name)
     X, y, intercept = problem.X, problem.y, problem.intercept
-    case = Case(X, y, np.zeros(1, np.intp), np.zeros(1), intercept=intercept)
+    workers.load(Case(X, y, intercept=intercept))
     ours = hm.ols(X, y, intercept).table().to_numpy()
     model = LinearRegression(fit_intercept=intercept).fit(X, y)
     found = {
         "hatmatrix": ours[:, 0],
-        "statsmodels": peers.ols(case, 0, "pinv")[:, 0],
         "scikit-learn": np.r_[model.intercept_, model.coef_][-len(ours) :],
     }
-    if r:
-        r.load(case)
-        found["R lm"] = InR(r, "lm").run(0)[1].reshape(-1, 6)[:, 0]
+    for heading, tool in ("statsmodels", PINV), ("R lm", LM):
+        workers.run(tool, 0, limit=10)
+        found[heading] = workers.answer(tool)[::6]
     digits = {tool: nist.digits(b, problem.coef) for tool, b in found.items()}
     digits["Our standard errors"] = nist.digits(ours[:, 1], problem.se)
     return {"Problem": name} | {k: f"{v:z.1f}" for k, v in digits.items()}

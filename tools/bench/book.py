@@ -1,6 +1,6 @@
 """Time the book itself: each notebook, each slider, and each page's size.
 
-Usage: PYTHONPATH=tools python -m bench.book, after make book.
+Usage: make bench ARGS=--book, after make book.
 """
 
 import gzip
@@ -59,7 +59,8 @@ def measure(path: Path, browser: Browser) -> dict[str, object]:
     }
 
 
-if __name__ == "__main__":
+def time_book() -> None:
+    """Store the table."""
     with chromium() as browser:
         table = pd.DataFrame([measure(path, browser) for path in notebooks()])
     print(table.to_string(index=False))

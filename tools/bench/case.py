@@ -1,26 +1,42 @@
-"""The data that every tool is given."""
+"""The data that every tool is given, and its passage between processes.
 
-from dataclasses import dataclass
+The rivals' environments import this, so it must not import hatmatrix.
+"""
+
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from hatmatrix.core.types import Indices, Matrix, Vector
+Array = NDArray[Any]
+NUMBERS = ["y", "weights", "folds", "lambdas", "l1_ratio", "intercept"]
 
-FOLDS = 10
+
+def _nothing() -> Array:
+    return np.empty(0)
 
 
 @dataclass(repr=False)
 class Case:
-    """One problem, with the settings that all the tools share."""
+    """One problem. A table's categories come after its numbers."""
 
-    X: Matrix
-    y: Vector
-    folds: Indices
-    lambdas: Vector
-    alpha: float = 1
+    X: Array | pd.DataFrame
+    y: Array
+    formula: str = ""
+    weights: Array = field(default_factory=_nothing)
+    folds: Array = field(default_factory=_nothing)
+    lambdas: Array = field(default_factory=_nothing)
+    l1_ratio: float = 1
     intercept: bool = True
+
+    @property
+    def w(self) -> Array | None:
+        """The weights, as Python's tools take them."""
+        return self.weights if len(self.weights) else None
 
     @property
     def components(self) -> int:
@@ -29,49 +45,48 @@ class Case:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """The data, with a text column g, weights w and 30 clusters."""
-        rows = np.arange(len(self.y))
-        return (
-            pd.DataFrame(self.X)
-            .add_prefix("x")
-            .assign(
-                y=self.y,
-                g=np.take([*"abcde"], self.folds % 5),
-                w=1 + rows % 7,
-                cluster=rows % 30,
-            )
-        )
+        """The data for a formula: X beside y."""
+        return pd.DataFrame(self.X).assign(y=self.y)
 
-    @property
-    def formula(self) -> str:
-        """A model for that table, with an interaction and a transform."""
-        rest = " + ".join(f"x{j}" for j in range(2, self.X.shape[1]))
-        return f"y ~ x0 * g + np.exp(x1) + {rest}"
+    @cached_property
+    def clusters(self) -> Array:
+        """Thirty groups of rows."""
+        return np.arange(len(self.y)) % 30
 
-    @property
-    def splits(self) -> list[tuple[Indices, Indices]]:
-        """The training and test rows of each fold."""
-        return [
-            (np.flatnonzero(self.folds != k), np.flatnonzero(self.folds == k))
-            for k in range(FOLDS)
-        ]
+    def matrix(self) -> Array:
+        """Make the dummies, afresh each time, so that a rival pays for them."""
+        if isinstance(self.X, np.ndarray):
+            return self.X
+        if len(self.X.select_dtypes("category").columns):
+            return pd.get_dummies(self.X, drop_first=True).to_numpy(float)
+        return self.X.to_numpy(float)
 
+    def save(self, folder: Path) -> None:
+        """Write raw floats and lines, which R and any NumPy can read."""
+        X, names, levels = self.X, [], []
+        if isinstance(X, pd.DataFrame):
+            names = list(X.columns)
+            kinds = X.select_dtypes("category")
+            codes = {k: pd.factorize(v, sort=True)[0] for k, v in kinds.items()}
+            levels = [k in codes for k in names]
+            X = X.assign(**{str(k): v for k, v in codes.items()})
+        numbers = {name: getattr(self, name) for name in NUMBERS}
+        for name, value in (numbers | {"X": X, "is_kind": levels}).items():
+            np.ascontiguousarray(value, dtype=float).tofile(folder / name)
+        (folder / "words").write_text("\n".join([self.formula, *names, ""]))
 
-def simulate(n: int, p: int, alpha: float) -> Case:
-    """Draw columns with correlation 0.5, of which up to 10 matter."""
-    rng = np.random.default_rng([n, p])
-    X = (rng.normal(size=(n, p)) + rng.normal(size=(n, 1))) / np.sqrt(2)
-    k = min(p // 2, 10)
-    y = X[:, :k] @ rng.normal(size=k) + 2 * rng.normal(size=n)
-    folds = rng.permutation(n) % FOLDS
-    # glmnet's elastic net depends on the spread of y, so every training set
-    # must have the same spread for a penalty to mean one thing.
-    for fold in range(FOLDS):
-        part = y[folds == fold]
-        y[folds == fold] = (part - part.mean()) / part.std()
-    if alpha == 0:
-        lambdas = n * np.logspace(3, -3, 100)
-    else:
-        largest = abs(y @ X).max() / alpha
-        lambdas = largest * np.logspace(0, -2 if p > n else -4, 100)
-    return Case(X, y, folds, lambdas, alpha)
+    @classmethod
+    def load(cls, folder: Path) -> "Case":
+        """Read what `save` wrote."""
+        found: dict[str, Any] = {k: np.fromfile(folder / k) for k in NUMBERS}
+        found["l1_ratio"] = found["l1_ratio"].item()
+        found["intercept"] = bool(found["intercept"].item())
+        found["folds"] = found["folds"].astype(int)
+        formula, *names = (folder / "words").read_text().splitlines()
+        X = np.fromfile(folder / "X").reshape(len(found["y"]), -1)
+        if not names:
+            return cls(X, formula=formula, **found)
+        table = pd.DataFrame(X, columns=names)
+        for name in table.columns[np.fromfile(folder / "is_kind") == 1]:
+            table[name] = pd.Categorical([f"L{c:06.0f}" for c in table[name]])
+        return cls(table, formula=formula, **found)

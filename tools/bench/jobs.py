@@ -1,168 +1,85 @@
-"""What is timed: each job in hatmatrix, and who else can do it."""
+"""What can be timed: each job in hatmatrix, and who else can do it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-import hatmatrix as hm
-from bench import peers
-from bench.case import Case
-from hatmatrix.core.types import Data
-
-Shape = tuple[int, int]
-Ours = Callable[[Case, Data, Data], ArrayLike]
-Peer = Callable[[Case, float], ArrayLike]
-
-TALL = [(67, 8), (1000, 100), (100_000, 100)]
-ANY = [*TALL, (200, 5000)]
-FORMULAS = [(200, 8), (3000, 40), (100_000, 20)]
-EQUAL_FOLDS = [(70, 8), *ANY[1:]]
+from bench import agreement
+from bench.case import Array, Case
 
 
-@dataclass
-class Job:
-    """A task, the shapes to try it on, and the peers in Python and in R."""
+class Tool(NamedTuple):
+    """A function in one of the files of solvers/."""
 
     name: str
-    shapes: list[Shape]
-    ours: Ours
-    python: dict[str, Peer] = field(default_factory=dict)
-    r: dict[str, str] = field(default_factory=dict)
-    alpha: float = 1
+    file: str
+    function: str
+    iterative: bool = False  # it takes a tolerance
+    tall: bool = False  # it forms X'X, so it is no use on wide data
 
 
-def _options(case: Case) -> dict[str, Any]:
-    mix = {"l1_ratio": case.alpha} if 0 < case.alpha < 1 else {}
-    return {"lambdas": case.lambdas, "standardize": False} | mix
+class Job(NamedTuple):
+    """Our function, its rivals, and how to compare their answers.
+
+    The likely winners come first, since they set the time limit of the rest.
+    R comes last, so that the fastest in Python is always found.
+    """
+
+    function: str
+    distance: Callable[[Case, Array, Array], float]
+    rivals: list[Tool]
+    folds: int = 0
+
+    @property
+    def ours(self) -> Tool:
+        """The tool that the rivals are compared with."""
+        return Tool("hatmatrix", "ours", self.function)
 
 
-def _path(method: Callable[..., hm.Path]) -> Ours:
-    return lambda case, X, y: method(X, y, **_options(case)).coefs
+def _r(name: str, function: str = "") -> Tool:
+    return Tool(name, "R", function or name)
 
 
-def _cv(method: Callable[..., hm.Path]) -> Ours:
-    return lambda case, X, y: (
-        hm.cross_validate(method, X, y, case.folds, **_options(case)).mean
-    )
+def _statsmodels(function: str) -> Tool:
+    return Tool("statsmodels", "statsmodels", function)
 
 
-def _ridge(case: Case, X: Data, y: Data) -> ArrayLike:
-    return hm.cross_validate(hm.ridge, X, y, len(case.y), **_options(case)).mean
-
-
-def _components(method: Callable[..., hm.Path]) -> Ours:
-    return lambda case, X, y: hm.cross_validate(
-        method,
-        X,
-        y,
-        case.folds,
-        max_components=case.components,
-        standardize=False,
-    ).mean[1:]
-
-
-def _subsets(method: Callable[..., hm.Path]) -> Ours:
-    return lambda case, X, y: method(X, y).rss[1:]
-
-
-def _formula(case: Case, X: Data, y: Data) -> ArrayLike:
-    return np.sort(hm.ols(case.formula, case.table).table()["se"])
-
-
-def _clusters(case: Case, X: Data, y: Data) -> ArrayLike:
-    fit = hm.ols(case.formula, case.table, weights="w")
-    return np.sort(hm.robust_table(fit, clusters=case.table["cluster"])["se"])
-
-
-def _anova(case: Case, X: Data, y: Data) -> ArrayLike:
-    return np.sort(hm.anova(hm.ols(case.formula, case.table))["ss"])
-
-
-JOBS = [
-    Job(
-        "least squares",
-        TALL,
-        lambda case, X, y: hm.ols(X, y).table(),
-        {
-            f"statsmodels {method}": partial(peers.ols, method=method)
-            for method in ("pinv", "qr")
-        },
-        {"lm": "lm"},
-    ),
-    *(
-        Job(name, FORMULAS, ours, {"statsmodels formula": peer})
-        for name, ours, peer in [
-            ("formula", _formula, peers.formula),
-            ("formula, weights, clusters", _clusters, peers.clusters),
-            ("formula, ANOVA", _anova, peers.anova),
-        ]
-    ),
-    Job(
-        "ridge, leave-one-out",
-        ANY,
-        _ridge,
-        {"RidgeCV": partial(peers.ridge, mode="auto")},
-        alpha=0,
-    ),
-    Job(
-        "lasso path",
-        ANY,
-        _path(hm.lasso),
-        {"enet_path": peers.descent_path, "lars_path": peers.lars_path},
-        {"glmnet": "glmnet"},
-    ),
-    Job(
-        "lasso CV",
-        EQUAL_FOLDS,
-        _cv(hm.lasso),
-        {"ElasticNetCV": peers.descent_cv, "lars_path": peers.lars_cv},
-        {"cv.glmnet": "cv.glmnet"},
-    ),
-    Job(
-        "elastic net path",
-        ANY,
-        _path(hm.elastic_net),
-        {"enet_path": peers.descent_path},
-        {"glmnet": "glmnet"},
-        alpha=0.5,
-    ),
-    Job(
-        "elastic net CV",
-        EQUAL_FOLDS,
-        _cv(hm.elastic_net),
-        {"ElasticNetCV": peers.descent_cv},
-        {"cv.glmnet": "cv.glmnet"},
-        alpha=0.5,
-    ),
-    Job(
-        "PCR CV",
-        EQUAL_FOLDS,
-        _components(hm.pcr),
-        {"PCA": peers.pcr_cv},
-        {"pls svdpc": "svdpc"},
-    ),
-    Job(
-        "PLS CV",
-        EQUAL_FOLDS,
-        _components(hm.pls),
-        {"PLSRegression": peers.pls_cv},
-        {"pls kernelpls": "kernelpls"},
-    ),
-    *(
-        Job(name, shapes, _subsets(method), r={"leaps": search})
-        for name, method, search, shapes in [
-            ("forward", hm.forward, "forward", [(1000, 100), (1000, 500)]),
-            ("backward", hm.backward, "backward", [(1000, 100), (1000, 500)]),
-            (
-                "best subset",
-                hm.best_subset,
-                "exhaustive",
-                [(300, 30), (300, 40)],
-            ),
-        ]
-    ),
+LM, PINV = _r("lm"), _statsmodels("ols")
+OLS = [Tool("statsmodels, QR", "statsmodels", "ols_qr"), PINV, LM]
+LARS = [
+    Tool("lars_path, Gram", "sklearn", "lars_gram", tall=True),
+    Tool("lars_path", "sklearn", "lars"),
 ]
+DESCENT = [
+    Tool("adelie, Gram", "adelie", "gram", iterative=True, tall=True),
+    Tool("adelie", "adelie", "naive", iterative=True),
+    Tool("enet_path", "sklearn", "descent", iterative=True),
+    Tool("celer", "celer", "path", iterative=True),
+    Tool("skglm", "skglm", "path", iterative=True),
+    Tool("glmnet, Gram", "R", "covariance", iterative=True, tall=True),
+    Tool("glmnet", "R", "naive", iterative=True),
+]
+PCR = [Tool("PCA", "sklearn", "pcr"), _r("pls", "svdpc")]
+PLS = [Tool("PLSRegression", "sklearn", "pls"), _r("pls", "kernelpls")]
+RIDGE = [Tool("RidgeCV", "sklearn", "ridge")]
+FORMULA = [_statsmodels("formula"), _r("lm", "formula")]
+ANOVA = [_statsmodels("anova"), _r("drop1")]
+CLUSTERS = [_statsmodels("clusters")]
+
+entries = agreement.entries
+JOBS = {
+    "least squares": Job("ols", agreement.table, OLS),
+    "formula": Job("formula", entries, FORMULA),
+    "clustered errors": Job("clusters", entries, CLUSTERS),
+    "ANOVA": Job("anova", entries, ANOVA),
+    "ridge LOO": Job("ridge", agreement.errors, RIDGE),
+    "lasso path": Job("lasso", agreement.path, LARS + DESCENT),
+    "lasso CV": Job("lasso", agreement.path, LARS + DESCENT, 10),
+    "elastic net path": Job("elastic_net", agreement.path, DESCENT),
+    "elastic net CV": Job("elastic_net", agreement.path, DESCENT, 10),
+    "PCR CV": Job("pcr", agreement.errors, PCR, 10),
+    "PLS CV": Job("pls", agreement.errors, PLS, 10),
+    "forward": Job("forward", entries, [_r("leaps", "forward")]),
+    "backward": Job("backward", entries, [_r("leaps", "backward")]),
+    "best subset": Job("best_subset", entries, [_r("leaps", "exhaustive")]),
+    "stepwise": Job("stepwise", entries, [_r("step")]),
+}
