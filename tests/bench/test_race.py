@@ -26,8 +26,10 @@ class Solver:
     def answer(self, tool):
         return self.error(self.tol)
 
-    def calibrate(self, iterative=True):
-        return speed.calibrate(self, Tool("", "", "", iterative), float, 5)
+    def calibrate(self, iterative=True, best=np.inf):
+        return speed.calibrate(
+            self, Tool("", "", "", iterative), float, 5, best
+        )
 
 
 def rival(name, outcome, seconds, file="sklearn"):
@@ -52,6 +54,15 @@ def test_a_wrong_answer_never_agrees(error, iterative):
 def test_a_rival_that_runs_out_of_time_is_given_the_limit():
     found = Solver(lambda tol: tol, lambda tol: 0.01 / tol).calibrate()
     assert (found.outcome, found.seconds) == (STOPPED, 5)
+
+
+def test_a_rival_is_stopped_early_only_if_it_cannot_be_the_fastest():
+    solver = Solver(lambda tol: tol, lambda tol: -0.01 * np.log(tol))
+    needs = solver.calibrate().seconds
+    assert solver.calibrate(best=needs).outcome == AGREES
+    found = solver.calibrate(best=needs / 3)
+    assert found.outcome == STOPPED
+    assert needs / 3 < found.seconds < needs
 
 
 def test_the_fastest_rival_that_agrees_sets_the_ratio():

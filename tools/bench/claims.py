@@ -18,7 +18,7 @@ def claims(table: pd.DataFrame) -> str:
     )
     large, bounded = time > SMALL, table["Ratio"].str.endswith("+")
     small, lost = python[~large].dropna(), (ratio < 1) & ~bounded
-    worst = table.loc[ratio[~bounded].idxmin()]
+    worst = table.iloc[int(ratio.mask(bounded).argmin())]
     text = (
         f"The benchmark has {len(table)} rows of real and imitated data. In "
         f"{large.sum()} the fastest rival in Python or R takes over {SMALL} ms "

@@ -12,6 +12,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bench.case import Case
 
@@ -28,7 +29,7 @@ def serve(file: str, folder: Path) -> None:
     warnings.simplefilter("ignore")  # the answers are judged, not the warnings
     packages = [*solvers.PACKAGES, "numpy"]
     print(", ".join(f"{p} {metadata.version(p)}" for p in packages))
-    answer = ()
+    answer: tuple[ArrayLike, ...] = ()
     for request, *words in map(str.split, sys.stdin):
         seconds = 0.0
         if request == "load":

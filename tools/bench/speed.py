@@ -33,8 +33,13 @@ def calibrate(
     tool: Tool,
     error_of: Callable[[Array], float],
     limit: float,
+    best: float = np.inf,
 ) -> Result:
-    """Tighten a tool's tolerance until it agrees, or can go no further."""
+    """Tighten a tool's tolerance until it agrees, or can go no further.
+
+    There is no need to go on once it is clearly slower than the best so far.
+    """
+    limit = min(limit, 0.25 + 1.5 * best)  # allowing for a cold first run
     tol, error = LOOSEST, np.nan
     while (seconds := workers.run(tool, tol, limit)) < np.inf:
         error = error_of(workers.answer(tool))
@@ -42,6 +47,8 @@ def calibrate(
             return Result(tool, AGREES, seconds, tol, error)
         if not tool.iterative or tol <= TIGHTEST:
             return Result(tool, DISAGREES, seconds, tol, error)
+        if tol < LOOSEST and seconds > 0.02 + 1.3 * best:
+            return Result(tool, STOPPED, seconds, tol, error)
         # The error falls about as the tolerance does. Going half way there, in
         # logarithms, saves runs without passing the loosest that would serve.
         tol /= np.clip(np.sqrt(np.fmin(error, 1) / AGREEMENT), 2, 30)
@@ -63,13 +70,13 @@ def race(row: Row, workers: Workers) -> list[Result]:
         same = answer.shape == ours.shape
         return job.distance(case, answer, ours) if same else np.inf
 
-    limit = row.limit
+    best = np.inf
     for tool in job.rivals:
         if not tool.tall or len(case.y) >= case.X.shape[1]:
-            results.append(found := calibrate(workers, tool, error_of, limit))
-            # A much slower one cannot matter, but allow for a cold first run.
+            found = calibrate(workers, tool, error_of, row.limit, best)
+            results.append(found)
             if found.outcome == AGREES:
-                limit = min(limit, 0.25 + 1.5 * found.seconds)
+                best = min(best, found.seconds)
     _repeat(workers, [result for result in results if result.outcome == AGREES])
     return results
 
@@ -95,4 +102,6 @@ def _repeat(workers: Workers, results: list[Result]) -> None:
 def fastest(rivals: list[Result]) -> Result | None:
     """Find the rival that sets the ratio, unless none can agree."""
     able = [result for result in rivals if result.outcome != DISAGREES]
-    return min(able, key=lambda result: result.seconds, default=None)
+    return min(
+        able, key=lambda r: (r.outcome == STOPPED, r.seconds), default=None
+    )

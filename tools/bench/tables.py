@@ -37,10 +37,10 @@ def summary(row: Row, ours: Result, rivals: list[Result]) -> Record:
     python = fastest([rival for rival in rivals if rival.tool.file != "R"])
     return {
         "Row": row.name,
+        "Ratio": ratio,
         "Ours, ms": rounded(1e3 * ours.seconds, 3),
         "Fastest rival": "all stopped" if "+" in time else best.tool.name,
         "Its ms": time,
-        "Ratio": ratio,
         "Python ratio": _against(ours, python)[1],
     }
 

@@ -19,7 +19,7 @@ from bench.jobs import Tool
 ENVIRONMENTS = {"celer": "celer", "skglm": "celer", "adelie": "adelie"}
 THREADS = ["OPENBLAS", "OMP", "MKL", "NUMBA"]
 MOST_BYTES = 6e9
-GRACE = 0.5  # seconds in which a tool may stop by itself
+GRACE = 0.5  # seconds in which a tool in Python may stop by itself
 
 
 def _command(file: str) -> list[str | Path]:
@@ -53,8 +53,10 @@ class Workers(ExitStack):
     ) -> float:
         """Give the seconds of one run, or infinity if it passes a limit."""
         process = self._ready(tool.file)
+        assert process.stdout
         watch = psutil.Process(process.pid)
-        deadline = sum(watch.cpu_times()[:2]) + limit + GRACE
+        grace = 0 if tool.file == "R" else GRACE
+        deadline = sum(watch.cpu_times()[:2]) + limit + grace
         print(tool.function, tol, limit, file=process.stdin, flush=True)
         while not select([process.stdout], [], [], 0.05)[0]:
             late = sum(watch.cpu_times()[:2]) > deadline
