@@ -28,7 +28,9 @@ sphinx:
     book_site: tools/
     exercise_pages: tools/
     pages: tools/
+    plain: tools/
     theorem_index: tools/
+    slides: tools/
   recursive_update: true
   config:
     include_patterns: ["chapters/**"]
@@ -60,5 +62,6 @@ sphinx:
         alt_text: Home
         text: Linear Regression, from Projection to the Lasso
       toc_title: On this page
+      use_download_button: false # tools/plain adds one for the plain notebook
       use_fullscreen_button: false
       navbar_persistent: [] # or a second search bar disables the phone menu

@@ -22,8 +22,8 @@ def number(value: Any) -> Any:
     value = float(value)
     if abs(value - round(value)) < 1e-9 or abs(value) >= 10_000:
         return str(round(value))
-    if abs(value - round(value, 3)) < 1e-9:
-        return f"{value:.3f}".rstrip("0")
+    if abs(value - round(value, 4)) < 1e-9:
+        return f"{value:.4f}".rstrip("0")
     return np.format_float_positional(value, 4, False, False, "k").rstrip(".")
 
 
@@ -89,4 +89,9 @@ _compiled = cache(_ENVIRONMENT.from_string)
 
 def fill(template: str, values: dict[str, Any]) -> str:
     """Give the Markdown of a template. A name with no value is an error."""
-    return _compiled(template).render(values).strip()
+    if taken := values.keys() & {"true", "false", "none"}:
+        raise ValueError(
+            f"Rename {taken}, which a template reads as a constant."
+        )
+    # Jinja would take a minus sign there for an order to trim spaces.
+    return _compiled(template.replace("<<-", "<< -")).render(values).strip()
