@@ -47,6 +47,7 @@ def test_the_claims_count_a_lower_bound_as_neither_a_win_nor_a_loss():
         "fastest of those in 1.",
         "some rival is faster in 1.",
         "is 0.50, against `b` (small)",
+        "leaves aside 1 in",
     ]:
         assert words in text
 

@@ -29,6 +29,7 @@ def claims(table: pd.DataFrame) -> str:
         f"median ratio of the rival's time to ours is {ratio.median():.1f}, "
         f"and some rival is faster in {lost.sum()}. The lowest ratio is "
         f"{worst['Ratio']}, against `{worst['Fastest rival'].split(',')[0]}` "
-        f"({worst['Row']})."
+        f"({worst['Row']}). That leaves aside {bounded.sum()} in which the "
+        "rivals ran out of time, so that the ratio is only a lower bound."
     )
     return fill(text, 110) + "\n"
