@@ -24,7 +24,7 @@ class Problem:
 
     X and y are not the rows of the data but a small factor of them, which has
     the same residual sum of squares for every vector of coefficients. X is
-    triangular unless it is wide.
+    triangular if it has more rows than columns.
     """
 
     X: Matrix
@@ -128,11 +128,8 @@ class Design:
 
     def triangle(self) -> Matrix:
         """Return the R factor of that matrix, by Householder reflections."""
-        if self.is_weighted:
-            A = self.stack()
-            return compress(A[:, :-1], A[:, -1], intercept=False)
-        X, y = self.X - self.shift[:-1], self.y - self.shift[-1]
-        return compress(X, y, self.intercept)
+        A = self.stack()
+        return compress(A[:, :-1], A[:, -1], intercept=False)
 
     def problem(self) -> Problem:
         """Reduce all the rows by QR, which suits any data."""
@@ -192,7 +189,5 @@ def _require_moderate(X: Matrix, names: list[str]) -> None:
     require_complete(np.isfinite(X), names)
     suspects = [j for j, s in enumerate(sizes) if not SMALLEST <= s <= LARGEST]
     if bad := [names[j] for j in suspects if X[:, j].any()]:
-        raise ValueError(
-            f"The size of {listing(bad)} is outside {SMALLEST:g} to "
-            f"{LARGEST:g}, so its squares cannot be summed. Change its units."
-        )
+        fault = f"{listing(bad)} is outside {SMALLEST:g} to {LARGEST:g} in size"
+        raise ValueError(f"{fault}, so cannot be squared. Change its units.")

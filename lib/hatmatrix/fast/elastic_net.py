@@ -8,65 +8,76 @@ from scipy.linalg import lapack
 from hatmatrix.core.linalg import lengths, norm
 from hatmatrix.core.rounding import TIE, rounding
 from hatmatrix.core.types import Indices, Knot, Mask, Matrix, Vector
+from hatmatrix.fast.factors import is_wide
 from hatmatrix.fast.svd import svd
 from hatmatrix.methods.sign_search import SignedRidge, sign_search
 
-# The share of the largest coefficient by which `least_penalty` shrinks. Less
-# would lose digits, and more would take more rounds.
-SHRINKAGE = 1e-4
+# The share of the largest coefficient by which `least_penalty` shrinks.
+SHRINKAGE = 1e-4  # less would lose digits, and more would take more rounds
 FITS = 10 * TIE  # the share of y that it may miss: a tie, and some rounding
 # With l2 below this share of its trace, XᵀX + l2·I leaves too few digits for a
 # second step to make up the rest.
 LEAST_RIDGE = 1e-9
 SLACK = 1e-10  # the share of l1 by which a correlation may miss its target
-MAX_COLUMNS = 120  # beyond this, a search is about as quick as a guess
+MAX_COLUMNS = 100  # beyond this, a search is about as quick as a guess
+TINY = np.finfo(float).tiny  # a coefficient that is nothing but its sign
 HOPELESS = 0.9  # with this share of wrong guesses, mending them does not pay
 
 
 class RefinedRidge(SignedRidge):
-    """The sign search's equations, for wide data and slight ridges."""
+    """The sign search's equations, for many columns and slight ridges."""
 
-    doubt: Vector | float = 0  # each correlation's error, once rounding shows
+    def __init__(self, X: Matrix, y: Vector) -> None:
+        self.X, self.y, self.size, self.g = X, y, lengths(X), y @ X
+        self.G = None if is_wide(X) else X.T @ X
+
+    def search(self, l1: float, l2: float, start: Vector) -> Vector:
+        """Run the sign search on these equations, so that G serves again."""
+        self.l1, self.l2 = l1, l2
+        return sign_search(self.X, self.y, l1, l2, start, lambda *_: self)  # type: ignore[arg-type]
 
     def solve(self, A: Indices, s: Vector) -> Vector:
         """Step to the solution, and again if rounding has left some slope."""
-        X, b, pull = self.X[:, A], np.zeros(len(A)), self.l1 * s
-        slope, self.doubt = self.y @ X - pull, 0
-        step = _ridge_solver(X, self.l2)
+        beta, pull, step = np.zeros(len(self.g)), self.l1 * s, self._solver(A)
+        self.c, self.doubt = self.g, 0 * beta  # correlations, and their errors
+        slope = self.g[A] - pull
         for _ in range(4 if len(A) else 0):
-            b += step(slope)
-            slope = (self.y - X @ b) @ X - self.l2 * b - pull
+            beta[A] += step(slope)
+            self.c = (self.y - self.X.dot(beta)).dot(self.X)
+            slope = self.c[A] - self.l2 * beta[A] - pull
             if abs(slope).max() <= SLACK * self.l1:
                 break
-            size = norm(self.y) + lengths(X) @ abs(b)
-            self.doubt = rounding(1) * size * lengths(self.X)
-        return b
+            size = norm(self.y) + self.size @ abs(beta)
+            self.doubt = rounding(1) * size * self.size
+        return beta[A]
 
     def entrants(self, beta: Vector) -> Vector:
         """Admit only the columns that pass l1 by more than rounding error."""
-        c = (self.y - self.X @ beta) @ self.X
         limit = (1 + SLACK) * self.l1 + self.doubt
-        return np.sign(c) * ((abs(c) > limit) & (beta == 0))
+        return np.sign(self.c) * ((abs(self.c) > limit) & (beta == 0))
 
+    def _solver(self, A: Indices) -> Callable[[Vector], Vector]:
+        """Return the function that solves (XᵀX + l2·I)b = g, for columns A."""
+        by_rows, l2 = len(self.X) < len(A), self.l2  # use the smaller square
+        if l2 < LEAST_RIDGE * (self.size[A] @ self.size[A]):
+            _, d, Vt = svd(self.X[:, A])
 
-def _ridge_solver(X: Matrix, l2: float) -> Callable[[Vector], Vector]:
-    """Return the function that solves (XᵀX + l2·I)b = g."""
-    by_rows = len(X) < X.shape[1]  # work with the smaller square
-    G = X @ X.T if by_rows else X.T @ X
-    if l2 < LEAST_RIDGE * G.trace():
-        _, d, Vt = svd(X)
+            def by_svd(g: Vector) -> Vector:
+                outside = (g - (Vt @ g) @ Vt) / l2 if by_rows else 0 * g
+                outside -= (Vt @ outside) @ Vt  # rounding, magnified by 1/l2
+                return (Vt @ g) / (d**2 + l2) @ Vt + outside
 
-        def by_svd(g: Vector) -> Vector:
-            outside = (g - (Vt @ g) @ Vt) / l2 if by_rows else 0 * g
-            outside -= (Vt @ outside) @ Vt  # rounding error, magnified by 1/l2
-            return (Vt @ g) / (d**2 + l2) @ Vt + outside
-
-        return by_svd
-    G.flat[:: len(G) + 1] += l2
-    L = lapack.dpotrf(G.T, lower=1, overwrite_a=1, clean=0)[0]
-    if by_rows:
-        return lambda g: (g - lapack.dpotrs(L, X @ g, lower=1)[0] @ X) / l2
-    return lambda g: lapack.dpotrs(L, g, lower=1)[0]
+            return by_svd
+        if by_rows or self.G is None:
+            X = self.X[:, A]
+            G = X @ X.T if by_rows else X.T @ X
+        else:
+            G = self.G.take(A, axis=0).take(A, axis=1)
+        G.flat[:: len(G) + 1] += l2
+        L = lapack.dpotrf(G.T, lower=1, overwrite_a=1, clean=0)[0]
+        if by_rows:
+            return lambda g: (g - lapack.dpotrs(L, X @ g, lower=1)[0] @ X) / l2
+        return lambda g: lapack.dpotrs(L, g, lower=1)[0]
 
 
 def net_coefficients(
@@ -74,11 +85,18 @@ def net_coefficients(
 ) -> Matrix:
     """Solve for falling positive penalties, each from the last solution."""
     coefs, solved = solve_by_guessing(X, y, lambdas, ratio)
+    ridge = RefinedRidge(X := np.asfortranarray(X), y)
     for i in np.flatnonzero(~solved):
         lam, beta = (lambdas[i - 1], coefs[i - 1]) if i else start
+        if i > 1 and 1 < lam / lambdas[i] < 2:  # foresee who joins and leaves
+            trend = beta + lambdas[i] / lam * (beta - coefs[i - 2])
+            excess = abs(c := (y - X @ trend) @ X) - lambdas[i]
+            error = abs(excess - ratio * lambdas[i] * abs(trend))[beta != 0]
+            joins = np.sign(c) * (2 * excess > error.max(initial=0)) * TINY
+            beta = np.where(beta, trend * (np.sign(beta) * trend > 0), joins)
         while lam > lambdas[i]:
             lam = max(lam / 2, lambdas[i])  # short strides are quicker
-            beta = sign_search(X, y, lam, ratio * lam, beta, RefinedRidge)
+            beta = ridge.search(lam, ratio * lam, beta)
         coefs[i] = beta
     return coefs
 
@@ -93,7 +111,7 @@ def least_penalty(X: Matrix, y: Vector, ratio: float) -> Vector:
     size = abs(beta).max()
     lam, pull = SHRINKAGE * size / (1 + ratio * size), 0 * z
     for _ in range(1000):
-        beta = sign_search(Vt, z + pull, lam, ratio * lam, beta, RefinedRidge)
+        beta = RefinedRidge(Vt, z + pull).search(lam, ratio * lam, beta)
         miss = z - Vt @ beta
         if norm(miss) <= TIE * norm(z):
             break
@@ -113,12 +131,10 @@ def solve_by_guessing(
     # Here each call serves the whole grid: row i belongs to penalty i.
     p = X.shape[1]
     coefs, solved = np.zeros((len(lambdas), p)), np.zeros(len(lambdas), bool)
-    if p > MAX_COLUMNS:
+    rows = np.flatnonzero(ratio * lambdas > LEAST_RIDGE * norm(lengths(X)) ** 2)
+    if p > MAX_COLUMNS or len(rows) == 0:
         return coefs, solved
     G, g = X.T @ X, y @ X
-    rows = np.flatnonzero(ratio * lambdas > LEAST_RIDGE * G.trace())
-    if len(rows) == 0:
-        return coefs, solved
     l1, l2 = lambdas[rows, None], ratio * lambdas[rows, None]
     signs = guess_signs(G, g, l1, l2)
     for _ in range(4):

@@ -1,27 +1,28 @@
 """What makes the searches for subsets quick, or else careful."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import solve_triangular
 
 from hatmatrix.core import linalg
-from hatmatrix.core.linalg import condition, lengths, subtract_outer
+from hatmatrix.core.linalg import condition, lengths, r_factor, subtract_outer
 from hatmatrix.core.problem import Problem
-from hatmatrix.core.rank import doubts, fit_columns, independent_columns
+from hatmatrix.core.rank import FIRM, doubts, fit_columns, independent_columns
 from hatmatrix.core.report import watched
-from hatmatrix.core.rounding import MAX_UPDATED, TIE, is_safe_to_square
+from hatmatrix.core.rounding import MAX_SQUARED, MAX_UPDATED, TIE
 from hatmatrix.core.types import Indices, Mask, Matrix, Vector
 from hatmatrix.methods import greedy
 from hatmatrix.methods.best_subset import Tree
 
 MAX_ROOTS = 20_000  # a few seconds' work
-STACK = 2048  # free columns in a full stack of nodes; this bounds the memory
-Root = tuple[list[int], list[int]]  # its fixed and its free columns
+BATCH = 30_000  # entries of V that stay in the processor's cache
+MAX_WORK = 5e11  # entries of V in about an hour's work
+FORECAST_EVERY = 5000  # batches, which take under a second
+MAX_SHRINKAGE = 10  # of a dual by updates, whose rounding errors do not shrink
 
 
 class InnerProducts(greedy.Remainders):
@@ -82,8 +83,8 @@ def forward_fits(problem: Problem, steps: int) -> Matrix:
     """Add the column that lowers RSS most, up to so many independent ones."""
     X, y, noise, p = problem.X, problem.y, problem.noise, len(problem.noise)
     steps = min(steps, *X.shape)
-    independent = len(X) >= p and len(doubts(X, noise)) == p
-    is_safe = independent and is_safe_to_square(condition(X[:p]))
+    independent = len(X) >= p and len(doubts(R := r_factor(X), noise)) == p
+    is_safe = independent and condition(R) < MAX_SQUARED
     guarded = partial(Guarded, noise=noise, steps=steps)
     kind: Callable = InnerProducts if is_safe else guarded
     return greedy.nested_fits(X, y, greedy.forward_order(X, y, steps, kind))
@@ -99,128 +100,205 @@ def backward_fits(problem: Problem) -> Matrix:
         kappa = condition(R[: len(left)])
         # Beside near copies, an update ruins the duals, so find them afresh.
         steps = len(left) if kappa < MAX_UPDATED else 1
-        kind = InnerProducts if is_safe_to_square(kappa) else greedy.Remainders
+        kind = InnerProducts if kappa < MAX_SQUARED else greedy.Remainders
         order = greedy.backward_order(R, c, steps, kind)
         dropped += [left[i] for i in order]
         left, R = np.delete(left, order).tolist(), np.delete(R, order, axis=1)
     return greedy.nested_fits(problem.X, problem.y, dropped[::-1])
 
 
+class Neighbours:
+    """Least squares on some terms, with the residual e.
+
+    Column j of Z is the dual of x_j if that is kept, and else its remainder.
+    """
+
+    def __init__(self, problem: Problem, terms: set[int]) -> None:
+        self.problem, self.terms = problem, terms
+        self.owners = problem.coding.owners
+        self._factor()
+
+    def _factor(self) -> None:
+        X, y, noise = self.problem.X, self.problem.y, self.problem.noise
+        J = self.problem.coding.columns_of(self.terms)
+        kept = J[independent_columns(r_factor(X[:, J]), noise[J])]
+        self.kept = np.isin(np.arange(len(noise)), kept)
+        k, order = len(kept), np.argsort(~self.kept, kind="stable")
+        R, self.y = linalg.triangulate(X[:, order], y)
+        inverse, rest = linalg.invert_triangle(R[:k, :k]), order[k:]
+        self.X, self.e = R[:, order.argsort()], self.y.copy()
+        self.Z, self.noise = self.X.copy("F"), noise.copy()
+        self.Z[:k, kept], self.Z[:k, rest], self.e[:k] = inverse.T, 0, 0
+        self.noise[rest] += noise[kept] @ abs(inverse @ R[:k, k:])
+        self.first = self.length = lengths(self.Z)
+        self.is_vague = (noise[kept] @ abs(inverse) > FIRM).any()  # so refit
+        # A term is tangled if a redundant column could stand in for part of it.
+        self.lost = lost = J[~self.kept[J]]
+        parts = (self.Z[:, kept] / self.length[kept]).T @ self.X[:, lost]
+        needed = kept[(abs(parts) > self.noise[lost]).any(1) | self.is_vague]
+        self.tangled = {*self.owners[needed], *self.owners[lost]}
+
+    def worth_trying(self, free: set[int]) -> list[int]:
+        """List these terms, last first, less single columns that cannot win."""
+        owners, is_real = self.owners, self.kept | (self.length > self.noise)
+        is_single = (np.bincount(owners)[owners] == 1) & is_real
+        is_single &= np.isin(owners, [*free - self.tangled])
+        along = np.where(self.kept, self.y @ self.Z, self.e @ self.Z)
+        merit = abs(along) / np.where(is_real, self.length, 1)
+        for sign, side in (-1, self.kept), (1, ~self.kept):
+            found = sign * merit[J := np.flatnonzero(is_single & side)]
+            free = free - {*owners[J[found.argsort()[:-1]]]}
+        return sorted(free, reverse=True)
+
+    def after(self, t: int) -> tuple[float, int]:
+        """Give the RSS, and the rank, if term t joins or leaves."""
+        J, rank = np.flatnonzero(self.owners == t), int(self.kept.sum())
+        if t not in self.terms:
+            new, rss = fit_columns(self.Z[:, J], self.e, self.noise[J])
+            return rss, rank + len(new)
+        Q = self._span(J)  # the directions that the other kept columns lack
+        L = self.lost[(self.owners[self.lost] != t) & (t in self.tangled)]
+        new, cost = fit_columns(Q.T @ self.X[:, L], self.y @ Q, self.noise[L])
+        return float(self.e @ self.e) + cost, rank + len(new) - Q.shape[1]
+
+    def move(self, t: int) -> None:
+        """Let term t join or leave. The usual move, a plain drop, is quick."""
+        self.terms = self.terms ^ {t}
+        if t in self.terms or t in self.tangled:
+            return self._factor()
+        J = np.flatnonzero(self.owners == t)
+        Q, self.kept[J], self.Z[:, J] = self._span(J), False, 0
+        for q in Q.T:  # the duals lose each direction, and the rest regain it
+            self.e += q * (q @ self.y)
+            parts = np.where(self.kept, q @ self.Z, -q @ self.X)
+            subtract_outer(self.Z, q, parts)
+        self.length = lengths(self.Z)
+        if (MAX_SHRINKAGE * self.length < self.first)[self.kept].any():
+            self._factor()
+
+    def _span(self, J: Indices) -> Matrix:
+        return np.linalg.qr(self.Z[:, J[self.kept[J]]])[0]
+
+
 class Nodes(NamedTuple):
-    """A stack of nodes that all have m free columns."""
+    """Many nodes, along the last axis, that all have m free columns."""
 
     rss: Vector
-    fixed: Indices  # the number of fixed columns
+    size: Indices
     model: np.ndarray  # an integer, with bit j set if column j is in the model
-    free: np.ndarray  # (nodes, m): the bit of each free column
-    W: np.ndarray  # (nodes, m, rows): in the parent, W @ y is their slopes
-    w: np.ndarray  # (nodes, rows): the parent's row for the dropped column
+    bits: np.ndarray  # those of the free columns
+    slopes: Matrix  # likewise
+    V: np.ndarray  # their block of the inverse of XᵀX
+
+    def take(self, which: Indices) -> "Nodes":
+        """Keep the nodes at these positions."""
+        return Nodes._make(part.take(which, axis=-1) for part in self)
+
+    def children(self) -> "Nodes":
+        """Drop a dear free column of each node, and then instead fix it."""
+        rss, size, model, bits, b, V = self
+        cost = b * b / V.diagonal().T
+        cost[0] *= 2  # unless it is far from dearest, keep to backward's order
+        dearest = cost.argmax(axis=0), ..., np.arange(len(rss))
+        for part in bits, b, V, V.swapaxes(0, 1):  # put it first, in place
+            part[0], part[dearest] = part[dearest].T, part[0].T.copy()
+        ratio, rest = V[0, 1:] / V[0, 0], V[1:, 1:]
+        fixed = rss, size, model, bits[1:], b[1:], rest
+        less = rss + b[0] ** 2 / V[0, 0], size - 1, model ^ bits[0], bits[1:]
+        dropped = *less, b[1:] - ratio * b[0], rest - ratio * V[1:, :1]
+        pairs = zip(dropped, fixed, strict=True)
+        return Nodes._make(np.concatenate(pair, axis=-1) for pair in pairs)
+
+    def hopeful(self, record: Vector) -> Indices:
+        """Find the nodes that might beat a record by dropping more columns."""
+        # Let C be the slopes' correlations and t their t statistics times σ,
+        # signed to be positive. Dropping a set costs tᵀC⁻¹t, which is at least
+        # 2zᵀt − zᵀCz for any z. Let g sum the positive entries in each row of
+        # C. Then z = t/g shows that the set costs at least its sum of t²/g.
+        unit = np.copysign(self.V.diagonal().T ** -0.5, self.slopes)
+        C, cost = self.V * unit, (self.slopes * unit) ** 2
+        g = np.maximum(C * unit[:, None], 0, out=C).sum(axis=0)
+        least = np.tri(len(g)) @ np.sort(cost / g, axis=0)  # of 1, 2... columns
+        sizes = self.size - np.arange(1, len(g) + 1)[:, None]
+        return (self.rss + least < record[sizes]).any(axis=0).nonzero()[0]
 
 
 class StackedTree(Tree):
-    """Stacks of nodes whose RSS is updated from their parent's, not refitted.
+    """Batches of nodes whose RSS is updated from their parent's, not refitted.
 
     That is safe only if the free columns are far from dependent. Any other
     node is a root: it is factored afresh, and split on a column at fault.
     """
 
-    def __init__(self, X: Matrix, y: Vector, noise: Vector) -> None:
-        self.X, self.y, self.noise = X, y, noise
-        self.bits = 1 << np.arange(len(noise), dtype=np.int64)
-        self.roots: list[Root] = [([], list(range(len(noise))))]
-        self.stacks = dict[int, list[Nodes]]()  # by the number of free columns
-        self.load = Counter[int]()  # the free columns in each stack
-        self.waiting = self.roots if len(noise) else []
-        self.turns, self.root_count = watched(count(), "branches"), 0
+    def __init__(self, problem: Problem, start: Matrix) -> None:
+        self.problem, self.record = problem, problem.rss(start)
+        self.bits = 1 << np.arange(start.shape[1], dtype=np.int64)
+        self.turns, self.root_count = watched(count(1), "branches"), 0
+        self.roots = self._roots([], np.sum(start == 0, 0).argsort().tolist())
+        self.waiting = [next(self.roots)]
 
     def branch(self) -> tuple[Vector, Indices, Indices]:
-        """Go deep when a stack is full, and otherwise let the stacks fill."""
-        next(self.turns)
-        full = [m for m in self.load if self.load[m] >= STACK]
-        self.root = self.roots.pop() if self.roots and not full else None
-        if self.root:
-            return self._factor(self.root)
-        m = min(full, default=max(self.load))
-        del self.load[m]
-        stack = zip(*self.stacks.pop(m), strict=True)
-        self.parents = nodes = Nodes(*map(np.concatenate, stack))
-        W, w = nodes.W, nodes.w  # one step of Gram-Schmidt drops w's column
-        w /= np.sqrt(np.vecdot(w, w) + np.finfo(float).tiny)[:, None]
-        W -= np.einsum("bi,bj->bij", (W @ w[..., None])[..., 0], w)
-        cost = (W @ self.y) ** 2 / np.einsum("bij,bij->bi", W, W)
-        # Entry (b, i) is child i of node b. Positions run through the stack.
-        self.order = (-cost).argsort() + m * np.arange(len(W))[:, None]
-        self.rss = nodes.rss[:, None] + cost.take(self.order)
-        least = nodes.fixed[:, None] + np.arange(m)
-        return self.rss.ravel(), (nodes.fixed + m - 1).repeat(m), least.ravel()
+        """Visit the latest batch, and offer only nodes that set a record."""
+        if next(self.turns) % FORECAST_EVERY == 0:
+            self._require_an_end()
+        rss, size, *_ = self.nodes = self.waiting.pop()
+        rss = np.where(rss < self.record[size], rss, np.inf)
+        np.minimum.at(self.record, size, rss)
+        return np.where(rss == self.record[size], rss, np.inf), size, size
 
     def columns(self, i: int) -> list[int]:
-        """List the columns in the model of child i."""
-        if self.root:
-            return self.model
-        parent = self.parents.model[i // self.order.shape[1]]
-        dropped = self.parents.free.flat[self.order.flat[i]]
-        return np.flatnonzero(self.bits & (parent ^ dropped)).tolist()
+        """List the columns in the model of node i."""
+        return np.flatnonzero(self.bits & self.nodes.model[i]).tolist()
 
     def keep(self, promising: Mask) -> None:
-        """Let these children wait their turn, if they have a column to drop."""
-        if not self.root:
-            self._push_children(promising.reshape(self.order.shape))
-        elif promising[0] and self.root[1]:
-            self._split(*self.root)
-        self.waiting = self.roots or list(self.stacks)
+        """Let the children wait their turn, of nodes that pass our bound."""
+        if m := len(self.nodes.V):
+            kept, n = self.nodes.hopeful(self.record), BATCH // m**2
+            for i in range(0, len(kept), n):
+                self.waiting.append(self.nodes.take(kept[i : i + n]).children())
+        self.waiting = self.waiting or list(islice(self.roots, 1))
 
-    def _push_children(self, alive: Mask) -> None:
-        _, fixed, model, free, W, _ = self.parents
-        free, W = free.take(self.order), W.reshape(-1, len(self.y))
-        for i in np.flatnonzero(alive[:, :-1].any(axis=0)).tolist():
-            b = alive[:, i].nonzero()[0]
-            rows = W.take(self.order[b, i:], axis=0)
-            child = self.rss[b, i], fixed[b] + i, model[b] ^ free[b, i]
-            self._push(Nodes(*child, free[b, i + 1 :], rows[:, 1:], rows[:, 0]))
+    def _require_an_end(self) -> None:
+        """Forecast the work left, from a sample of the nodes at each depth."""
+        work, rng = 0.0, np.random.default_rng(0)
+        for nodes in self.waiting:
+            weight = float(self.root_count)  # as many roots may be to come
+            while m := len(nodes.V):
+                work += weight * nodes.V.size
+                kept = rng.permutation(nodes.hopeful(self.record))
+                weight *= max(len(kept) / (BATCH // m**2), 1)
+                nodes = nodes.take(kept[: BATCH // m**2]).children()
+        if work > MAX_WORK:
+            fault = "best_subset would take hours, as so many columns matter"
+            raise ValueError(f"{fault}. Use fewer, or hm.forward or hm.lasso.")
 
-    def _push(self, nodes: Nodes) -> None:
-        m = nodes.free.shape[1]
-        self.stacks.setdefault(m, []).append(nodes)
-        self.load[m] += nodes.free.size
-
-    def _factor(self, root: Root) -> tuple[Vector, Indices, Indices]:
-        """Describe a root as if it were an only child."""
+    def _roots(self, fixed: list[int], free: list[int]) -> Iterator[Nodes]:
+        """Factor a node. If it is unsafe, drop one column, and then fix it."""
         self.root_count += 1
         if self.root_count > MAX_ROOTS:
-            raise ValueError(
-                "X has too many redundant or nearly redundant columns for "
-                "best_subset to try every way of leaving them out. Remove "
-                "those with a huge hm.vif, or use hm.forward or hm.lasso."
-            )
-        S = root[0] + root[1]
-        self.R, kept, rss = fit_columns(self.X[:, S], self.y, self.noise[S])
-        self.model = [S[j] for j in kept]
+            fault = "X has too many redundant or nearly redundant columns"
+            raise ValueError(f"{fault}. Drop those with a huge hm.vif.")
+        S, f, can_fix = fixed + free, len(fixed), True
+        R, c = linalg.triangulate(self.problem.X[:, S], self.problem.y)
+        kept, rss = fit_columns(R, c, noise := self.problem.noise[S])
+        k = len(doubts(R, noise))
+        T = R[f:k, f:k] / lengths(R[f:k, f:k])
+        is_safe = k == len(S) and condition(T) <= MAX_UPDATED
+        inverse = linalg.invert_triangle(T)
+        W = inverse[: len(free) * is_safe]  # an unsafe root has no children
         # A little is added so that no record is refitted for a tie.
-        bound = np.array([(1 + TIE) * rss])
-        return bound, np.array([len(kept)]), np.array([len(root[0])])
-
-    def _split(self, fixed: list[int], free: list[int]) -> None:
-        """Stack a root if that is safe, or else drop one column, and fix it."""
-        S, R, f = fixed + free, self.R, len(fixed)
-        noise, can_fix = self.noise[S], True
-        if (k := len(doubts(R, noise))) < f:
+        whole = (1 + TIE) * rss, len(kept), self.bits[S][kept].sum()
+        node = *whole, self.bits[free], W @ c[f:k], W @ W.T
+        yield Nodes._make(np.array(part)[..., None] for part in node)
+        if is_safe or k < f or node[0] >= self.record[f]:
             return  # no best subset needs dependent columns
         if k < len(S):  # column k is redundant: see which others it repeats
             c = abs(solve_triangular(R[:k, :k], R[:k, k])) if k else noise[:0]
             tied = c * lengths(R[:, :k]) > noise[k] + noise[:k] @ c
             can_fix = tied.sum() > 1 and tied[f:].any()  # one copy will do
-        elif condition(T := R[f:k, f:k]) > MAX_UPDATED:
-            duals = linalg.invert_triangle(T / lengths(T)).T
-            k = f + int(lengths(duals).argmax())  # the most inflated
         else:
-            Q, R = np.linalg.qr(self.X[:, S])
-            W = linalg.invert_triangle(R[f:, f:]) @ Q[:, f:].T
-            rss = (1 + TIE) * np.sum((self.y - Q @ (self.y @ Q)) ** 2)
-            node = rss, f, self.bits[S].sum(), self.bits[free], W, 0 * self.y
-            self._push(Nodes(*(np.array([part]) for part in node)))
-            return
+            k = f + int(lengths(inverse.T).argmax())  # the most inflated
         rest = [j for j in free if j != S[k]]
+        yield from self._roots(fixed, rest)
         if can_fix:
-            self.roots.append(([*fixed, S[k]], rest))
-        self.roots.append((fixed, rest))
+            yield from self._roots([*fixed, S[k]], rest)

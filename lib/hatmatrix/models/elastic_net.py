@@ -1,7 +1,7 @@
 """The elastic net."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from inspect import unwrap
@@ -10,10 +10,11 @@ from numbers import Real
 import numpy as np
 
 from hatmatrix.core.arguments import read_grid
+from hatmatrix.core.linalg import lengths
 from hatmatrix.core.model import Path
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import EPS, Matrix, Values, Vector
-from hatmatrix.fast.elastic_net import least_penalty, net_coefficients
+from hatmatrix.fast import elastic_net as net
 from hatmatrix.fast.svd import svd
 from hatmatrix.fast.working_set import sparse_path
 from hatmatrix.methods.homotopy import lambda_max
@@ -23,8 +24,7 @@ from hatmatrix.models.method import method
 from hatmatrix.models.ridge import ridge
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class NetPath(Path):
+class NetPath(Path, kw_only=True):
     """The `Path` of `elastic_net`."""
 
     find_df: Callable[[], Vector]  # which is slow, so it waits to be asked
@@ -56,8 +56,6 @@ def elastic_net(
     default is ½ if you give ``lambdas``. Otherwise it is s/(1 + s), where s is
     the standard deviation of y, which makes the path the same in any units.
 
-    Examples
-    --------
     >>> X, y = np.eye(3), [3, -2, 0.5]
     >>> path = hm.elastic_net(X, y, 2, standardize=False, intercept=False)
     >>> path.coefs.round(6).tolist()
@@ -77,14 +75,17 @@ def elastic_net(
         l1, l2 = float(l1_ratio) / s, float(1 - l1_ratio)  # per λ, for y / s
         grid = None if lambdas is None else read_grid(lambdas, "lambdas")
         penalised = grid is None or bool(grid.all())
-        X, y, scale = problem.full_rank(standardize, penalised)
-        y = y / s
+        y, scale = problem.y, problem.scale(standardize)
+        X = problem.X / scale
         if grid is None:
-            grid = _default_grid(problem, X, lambda_max(X, y) / l1, l2)
-        solver = partial(net_coefficients, ratio=l2 / l1)
+            grid = _default_grid(problem, X, lambda_max(X, y / s) / l1, l2)
+        if l2 * grid.min() <= net.LEAST_RIDGE * np.sum(lengths(X) ** 2):
+            X, y, _ = problem.full_rank(standardize, penalised)
+        y = y / s
+        solver = partial(net.net_coefficients, ratio=l2 / l1)
         coefs = sparse_path(solver, X, y, np.where(grid, l1 * grid, np.inf))
         if not penalised:  # those rows were passed over, as if λ were infinite
-            coefs[grid == 0] = least_penalty(X, y, l2 / l1)
+            coefs[grid == 0] = net.least_penalty(X, y, l2 / l1)
         coefs *= s / scale
         df = partial(_df, X, coefs, l2 * grid)
     path = NetPath.of(problem, "elastic net", "lambda", coefs, grid, find_df=df)
@@ -95,8 +96,10 @@ def elastic_net(
 def _default_grid(problem: Problem, X: Matrix, top: float, l2: float) -> Vector:
     """Extend the lasso's grid, if need be, until the ridge is slight too."""
     grid = lasso_grid(problem, (1 + 4 * EPS) * top)  # safely above λ_max
-    typical = np.sum(X**2) / max(len(X), 1) or 1  # the average of the dⱼ²
+    typical = np.sum(lengths(X) ** 2) / max(min(X.shape), 1) or 1  # mean dⱼ²
     slight = typical * (grid[-1] / grid[0]) / l2
+    if slight < grid[-1]:  # only then does the rank matter
+        slight *= min(X.shape) / max(len(problem.full_rank(False, True)[0]), 1)
     return np.geomspace(grid[0], min(grid[-1], slight), len(grid))
 
 

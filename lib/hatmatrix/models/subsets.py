@@ -5,14 +5,12 @@ from itertools import count
 import numpy as np
 
 from hatmatrix.core.arguments import read_count
-from hatmatrix.core.linalg import invert_triangle, lengths, triangulate
 from hatmatrix.core.model import Path
 from hatmatrix.core.problem import Problem, design
-from hatmatrix.core.rank import doubts
 from hatmatrix.core.report import watched
 from hatmatrix.core.rounding import HALF_DIGITS
 from hatmatrix.core.types import Data
-from hatmatrix.fast.subsets import StackedTree, backward_fits, forward_fits
+from hatmatrix.fast import subsets
 from hatmatrix.methods.best_subset import branch_and_bound
 from hatmatrix.methods.stagewise import stagewise_coefficients
 from hatmatrix.models.aliases import Solution
@@ -28,28 +26,22 @@ def best_subset(problem: Problem) -> Path:
     """Find the k columns with the smallest RSS, for k from 0 to the rank.
 
     The arguments are as for `backward`, with at most 50 columns, counting each
-    dummy. For 40 columns it takes under a second if a few matter most, but can
-    take many minutes if all matter about equally, since few subsets can then
-    be ruled out. Each full set of dummies or near copies multiplies the time.
+    dummy. Its time grows fast if many columns matter about equally, and with
+    each set of redundant ones. A search of hours is refused within seconds.
 
-    Examples
-    --------
     >>> path = hm.best_subset("lpsa ~ . - train", hm.datasets.prostate())
     >>> [name for name, b in zip(path.names, path[2].coef) if b]
     ['lcavol', 'lweight']
     """
     X, y, p = problem.X, problem.y, problem.X.shape[1]
     if p > MAX_COLUMNS:
-        raise ValueError(
-            f"best_subset can search at most {MAX_COLUMNS} columns, but X has "
-            f"{p}, counting dummies. Use hm.forward or hm.lasso."
-        )
+        fault = f"best_subset can search at most {MAX_COLUMNS} columns, not {p}"
+        raise ValueError(f"{fault} with dummies. Use hm.forward or hm.lasso.")
     _require_spare_row(problem, "best_subset")
-    fits = backward_fits(problem), forward_fits(problem, p)
-    a, b = (f.take(np.arange(p + 1), axis=0, mode="clip") for f in fits)
-    start = np.where((problem.rss(b) < problem.rss(a))[:, None], b, a)
-    best = branch_and_bound(X, y, start, StackedTree(X, y, problem.noise))
-    coefs = best[: len(fits[0])] + 0  # up to the rank, and with −0 as 0
+    fits = subsets.backward_fits(problem)
+    start = fits.take(np.arange(p + 1), axis=0, mode="clip")
+    best = branch_and_bound(X, y, start, subsets.StackedTree(problem, start))
+    coefs = best[: len(fits)] + 0  # up to the rank, and with −0 as 0
     return Path.of(problem, "best subset", "size", coefs)
 
 
@@ -61,14 +53,13 @@ def forward(problem: Problem, max_size: int | None = None) -> Path:
     The other arguments are as for `ols`, and there may be more columns than
     rows. Dummies enter one at a time; `stepwise` keeps them together.
 
-    Examples
-    --------
     >>> path = hm.forward("lpsa ~ . - train", hm.datasets.prostate(), 3)
     >>> [name for name, b in zip(path.names, path[3].coef) if b]
     ['lcavol', 'lweight', 'svi']
     """
     size = problem.n if max_size is None else read_count(max_size, "max_size")
-    return Path.of(problem, "forward", "size", forward_fits(problem, size))
+    coefs = subsets.forward_fits(problem, size)
+    return Path.of(problem, "forward", "size", coefs)
 
 
 @method
@@ -79,28 +70,23 @@ def backward(problem: Problem) -> Path:
     as for `ols`, but with n > p + 1, or n > p without an intercept. Columns
     that `ols` would call aliased are dropped first.
 
-    Examples
-    --------
     >>> path = hm.backward("lpsa ~ . - train", hm.datasets.prostate())
     >>> [name for name, b in zip(path.names, path[7].coef) if not b]
     ['gleason']
     """
     _require_spare_row(problem, "backward")
-    return Path.of(problem, "backward", "size", backward_fits(problem))
+    return Path.of(problem, "backward", "size", subsets.backward_fits(problem))
 
 
 @method
 def stagewise(problem: Problem, max_steps: int = 10_000) -> Path:
     """Correct one coefficient at a time, and leave the others as they are.
 
-    Each step takes the column with the largest absolute correlation with the
-    residual, and adds the residual's slope on it to its coefficient. Row k is
-    the model after k steps. The fit tends to least squares, but slowly if the
-    columns are correlated. The path ends at ``max_steps``, or once a step is
-    too small to lower RSS. The other arguments are as for `forward`.
+    Each step adds the residual's slope on the column most correlated with it.
+    Row k is the model after k steps. The fit tends to least squares, slowly if
+    the columns are correlated, and ends at ``max_steps`` or once RSS cannot
+    fall. The other arguments are as for `forward`.
 
-    Examples
-    --------
     >>> path = hm.stagewise("lpsa ~ lcavol + lweight", hm.datasets.prostate())
     >>> path.coefs[[1, 2, -1]].round(2).tolist()
     [[0.72, 0.0], [0.72, 0.61], [0.65, 0.66]]
@@ -109,8 +95,7 @@ def stagewise(problem: Problem, max_steps: int = 10_000) -> Path:
     length = problem.scale() * np.sqrt(problem.total_weight)
     tiny = HALF_DIGITS / 2 * float(np.linalg.norm(problem.y))  # RSS cannot fall
     coefs = stagewise_coefficients(problem.X / length, problem.y, steps, tiny)
-    coefs /= length
-    return Path.of(problem, "stagewise", "step", coefs)
+    return Path.of(problem, "stagewise", "step", coefs / length)
 
 
 def _require_spare_row(problem: Problem, method: str) -> None:
@@ -129,55 +114,37 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
     if (charge := charges.get(str(criterion).lower())) is None:
         raise ValueError(f"criterion is 'aic' or 'bic', not {criterion!r}.")
     if (full := Solution(problem)).df == 0:
-        raise ValueError(
-            f"stepwise starts from the full model, which fits all {problem.n} "
-            "rows exactly. Use more rows, or forward or lasso."
-        )
+        fault = f"The full model fits all {problem.n} rows exactly"
+        raise ValueError(f"{fault}. Use more rows, or forward or lasso.")
     # Exact fits must tie, and not be ranked by their rounding errors.
     noise = problem.residual_noise(full.coef)
     floor = noise**2 if problem.is_exact(full.coef) else 0
 
-    def score(terms: set[int]) -> float:
-        rss, rank = rss_and_rank(problem, terms)
+    def score(rss: float, rank: int) -> float:
         return problem.n * np.log(max(rss, floor) or 1) + charge * rank
 
-    terms = set(range(len(problem.coding.terms)))
+    every = range(len(problem.coding.terms))
+    wholes = {t: problem.coding.containing(t) for t in every}
+    model, seen = subsets.Neighbours(problem, set(every)), list[set[int]]()
     for _ in watched(count(), "steps"):
-        now, least, best = score(terms), 0.0, terms
-        for move in (terms ^ {t} for t in _worth_trying(problem, terms)):
-            change = score(move) - now
-            if abs(change) < HALF_DIGITS and move < terms:
-                best = move  # the other terms span it, so it goes first
+        # An interaction keeps its parts in the model, and needs them to enter.
+        terms, least, best = model.terms, 0.0, None
+        free = {t for t in every if not wholes[t] & terms}
+        free -= {whole for t in every if t not in terms for whole in wholes[t]}
+        now = score(float(model.e @ model.e), int(model.kept.sum()))
+        for t in model.worth_trying(free):
+            refit = model.is_vague and rss_and_rank(problem, terms ^ {t})
+            change = score(*(refit or model.after(t))) - now
+            if abs(change) < HALF_DIGITS and t in terms:
+                best = t  # the other terms span it, so it goes first
                 break
             if change < least - HALF_DIGITS:
-                least, best = change, move
-        if best == terms:
+                least, best = change, t
+        if best is None or terms in seen:  # only rounding could lead back
             break
-        terms = best
-    return terms
-
-
-def _worth_trying(problem: Problem, terms: set[int]) -> list[int]:
-    """List the terms that may move, last first, less those that cannot win."""
-    coding, X = problem.coding, problem.X
-    every = set(range(len(coding.terms)))
-    absent = every - terms
-    # An interaction keeps its parts in the model, and needs them to enter.
-    free = every - {t for t in terms if coding.containing(t) & terms}
-    free -= {whole for t in absent for whole in coding.containing(t)}
-    inside, outside = map(coding.columns_of, (terms, absent))
-    order, k, owner = np.append(inside, outside), len(inside), coding.owners
-    R, c = triangulate(X[:, order], problem.y)
-    # If no column is redundant, R shows the best single column to drop or add.
-    if len(doubts(R, problem.noise[order])) == len(order):
-        inverse = invert_triangle(R[:k, :k])
-        loss = abs(inverse @ c[:k]) / lengths(inverse.T)
-        gain = abs(c[k:] @ R[k:, k:]) / lengths(R[k:, k:])
-        is_single = (np.bincount(owner)[owner] == 1) & np.isin(owner, [*free])
-        for columns, merit in (inside, -loss), (outside, gain):
-            ranked = columns[np.argsort(-merit)]
-            free -= set(owner[ranked[is_single[ranked]][1:]].tolist())
-    return sorted(free, reverse=True)
+        seen.append(terms)
+        model.move(best)
+    return model.terms
 
 
 def stepwise_path(problem: Problem, criterion: str = "aic") -> Path:
@@ -207,8 +174,6 @@ def stepwise(
     The result is least squares on the chosen terms. Its tests and intervals
     ignore the search, so they overstate the evidence for those terms.
 
-    Examples
-    --------
     >>> hm.stepwise("lpsa ~ . - train", hm.datasets.prostate(), "bic").names
     ['lcavol', 'lweight', 'svi']
     """
