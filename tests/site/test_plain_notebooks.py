@@ -45,8 +45,8 @@ def download(browser, address, selector):
     ("selector", "file"),
     [
         (".btn-notebook-button", "02-projection.ipynb"),
-        (".hm-run a:has-text('notebook')", "02-projection.ipynb"),
-        (".hm-run a:has-text('lab sheet')", "02-projection-lab.ipynb"),
+        (".hm-how a:has-text('notebook')", "02-projection.ipynb"),
+        (".hm-how a:has-text('lab sheet')", "02-projection-lab.ipynb"),
     ],
 )
 def test_a_download_is_saved_and_leads_back(

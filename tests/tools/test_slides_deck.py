@@ -12,7 +12,7 @@ from pages.markup import parse
 from refresh import notebooks, tidy
 from slides import exhibits
 from slides.deck import write_decks
-from slides.pieces import plain
+from slides.pieces import plain, read_section
 from slides.sentences import paragraphs
 
 NAME = "07-tiny"
@@ -109,6 +109,14 @@ def test_the_defaults_show_the_mathematics_and_note_the_rest(write):
     assert len(deck.select(".hm-reason.hm-waits")) == 2
     link = deck.select_one(".hm-box a")
     assert link["href"] == f"../chapters/{NAME}.html#levers"
+
+
+def test_the_pages_notice_is_left_out_and_its_tables_are_not():
+    notice = '<p class="hm-how">Download this.</p>'
+    table = "<table><tbody><tr><td>A cell.</td></tr></tbody></table>"
+    page = parse(f'<section id="a"><h1>A</h1>{notice}{table}</section>')
+    kinds = [piece.kind for piece in read_section(page.section)]
+    assert kinds == ["heading", "table"]
 
 
 def test_a_solution_is_left_out_wherever_it_stands(write):

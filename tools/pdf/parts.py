@@ -26,7 +26,11 @@ def take_pages(tree: nodes.document, only: str) -> Pages:
         pages[page["docname"]] = page
         put(page)
     home = addnodes.start_of_file("", *tree.children, docname=tree["docname"])
-    next(home.findall(nodes.title))[:] = [nodes.Text("Preface")]
+    first, *titles = home.findall(nodes.title)
+    first[:] = [nodes.Text("Preface")]
+    for title in titles:  # the printed book has a table of contents already
+        if title.astext() == "Contents":
+            title[:] = [nodes.Text("The chapters")]
     tree.children = []
     pages = {tree["docname"]: home} | pages
     if only and only not in pages:

@@ -14,7 +14,9 @@ SIZES = [("small", 88), ("footnotesize", 99), ("scriptsize", 113)]
 GAP = 2.2  # letters between columns
 LONG = 12  # lines, beyond which a table may run over a page
 MANY = 5  # columns, beyond which the smallest type beats wrapped rows
-NUMBER = re.compile(r"[-+−<]?[\d,.]+(e[-+]?\d+)?[%+]?|-?inf|NaN|[–—]?")
+NUMBER = re.compile(
+    r"[-+−<]?[\d,.]+(e[-+]?\d+)?( ± [\d.]+)?[%+]?|-?inf|NaN|[–—]?"
+)
 UNSEEN = re.compile(r"\\(math\w\w|text|operatorname|hat|bar|tilde)|[{}_^ ]")
 
 Row = list[nodes.Node]

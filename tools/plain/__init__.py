@@ -16,7 +16,7 @@ from plain.notebooks import is_chapter
 from repository import find_repository
 
 LINE = (
-    '<p class="hm-run">To run this page, download its <a href="{notebook}" '
+    '<p class="hm-how">To run this page, download its <a href="{notebook}" '
     "download>notebook</a>{sheet}, and open that in Jupyter with Python 3.11 "
     'or newer. It installs <a href="{wheel}" download>the library</a> itself.'
     "</p>"

@@ -12,6 +12,7 @@ from slides import exhibits, votes
 from slides.sentences import is_formula, paragraphs
 
 NOT_LECTURED = {"exercises", "notes-and-sources"}
+NOT_SHOWN = ".hm-how"  # the line on how to run the page
 LONG_ASIDE = 150  # words, after which only its first two paragraphs are boxed
 AS_TYPED = str.maketrans("‘’“”\xa0", "''\"\" ")
 CELL_PARTS = """.cell_input, figure, table, .hm-report p,
@@ -129,8 +130,8 @@ def read_block(block: Tag) -> Iterator[Piece]:
         return
     elif "admonition" in classes:
         yield from read_box(block)
-    elif block.table:
-        yield Piece("table", exhibits.table(block.table))
+    elif table := block if block.name == "table" else block.table:
+        yield Piece("table", exhibits.table(table))
     elif block.pre:
         yield Piece("listing", exhibits.code(block, "listing"))
     elif block.get_text().strip():
@@ -149,7 +150,8 @@ def read_section(section: Tag) -> list[Piece]:
         return []
     heading = section.select("h1, h2, h3, h4", limit=1)[0]
     pieces = [Piece("heading", [heading.decode_contents()], anchor)]
-    for prose, run in groupby(heading.find_next_siblings(), is_prose):
+    blocks = heading.find_next_siblings(lambda b: not b.css.match(NOT_SHOWN))
+    for prose, run in groupby(blocks, is_prose):
         if prose:
             pieces += read_prose(list(run))
         else:
