@@ -322,3 +322,18 @@ def test_stepwise_is_scored_on_an_empty_cell_as_it_would_predict_it():
     cv = hm.cross_validate(hm.stepwise, text, table, folds)
     own = hm.cross_validate(lambda f, t: hm.stepwise(f, t), text, table, folds)
     assert_allclose(cv.errors, own.errors)
+
+
+def test_a_lone_number_is_a_column_and_a_columns_mean_is_refused():
+    men = hm.datasets.prostate()
+    own = hm.ols("lpsa ~ 0 + I(1) + lcavol", men)
+    assert_allclose(own.table(), hm.ols("lpsa ~ lcavol", men).table())
+    with pytest.raises(ValueError, match="depends on the other rows"):
+        hm.ols("lpsa ~ lcavol + log(age.mean())", men)
+
+
+@pytest.mark.parametrize("log", ["log", "np.log", "log10"])
+def test_a_usual_formula_is_coded_only_once(log, monkeypatch):
+    monkeypatch.setattr("hatmatrix.tables.formula._require_row_by_row", None)
+    text = f"{log}(age) ~ C(svi) + I(2 * lcp) + {log}(lweight)"
+    assert hm.ols(text, hm.datasets.prostate()).rank == 4

@@ -57,17 +57,17 @@ class Coding:
     def encode(self, table: tables.Table, dtypes: set[Any]) -> Matrix:
         """Code a table of these types, whose columns are the terms in order."""
         if not self.levels and all(map(tables.is_plain, dtypes)):
-            return np.asarray(table, np.float64)
-        parts, frame = [], pd.DataFrame(table)
-        for t, (_, column) in enumerate(frame.items()):
+            return np.asarray(getattr(table, "values", table), np.float64)
+        parts = []  # a row for each column, so that each is contiguous
+        for t, (_, column) in enumerate(pd.DataFrame(table).items()):
             term = self.terms[t]
             if (levels := self.levels.get(term)) is not None:
                 codes = columns.read_categories(term, column, levels)
                 first = len(levels) - np.count_nonzero(self.owners == t)
-                parts.append(codes[:, None] == np.arange(first, len(levels)))
+                parts.append(codes == np.arange(first, len(levels))[:, None])
             else:
-                parts.append(columns.read_numbers(term, column)[:, None])
-        return np.hstack(parts, dtype=np.float64)
+                parts.append(columns.read_numbers(term, column)[None])
+        return np.concatenate(parts, dtype=np.float64).T
 
     def encode_new(self, X: Data) -> Matrix:
         """Code new rows, finding the columns by name where there are names."""

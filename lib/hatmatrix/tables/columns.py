@@ -82,7 +82,7 @@ def levels_of(
 ) -> Levels | None:
     """Return a column's categories, reference first, or None for numbers."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        declared = dict.fromkeys(map(tidy, column.dtype.categories))
+        declared = dict.fromkeys(map(tidy, column.dtype.categories.tolist()))
         return tuple(level for level in declared if level != "")
     kind = infer_dtype(column)
     if kind in NUMBERS or column.isna().all():
@@ -133,11 +133,10 @@ def read_numbers(name: str, column: pd.Series) -> Vector:
 
 def read_categories(name: str, column: pd.Series, levels: Levels) -> Indices:
     """Return the position of each row's category among the levels."""
-    codes, found = pd.factorize(column)
-    labels = [tidy(label) for label in found]
-    blank = [-1] + [i for i, label in enumerate(labels) if label == ""]
-    require_complete(~np.isin(codes, blank)[:, None], [name])
-    position = {level: i for i, level in enumerate(levels)}
+    codes, found = column.array.factorize()
+    labels = [*map(tidy, np.asarray(found, object)), ""]  # a gap's code is −1
+    require_complete(np.array([v != "" for v in labels])[codes, None], [name])
+    position = {level: i for i, level in enumerate(levels)} | {"": -1}
     if unseen := [label for label in labels if label not in position]:
         raise ValueError(
             f"{name!r} has {listing(unseen)}, but the model knows only "

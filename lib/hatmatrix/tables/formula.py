@@ -19,13 +19,14 @@ from formulaic.transforms.contrasts import TreatmentContrasts
 from pandas.api.types import infer_dtype
 
 from hatmatrix.core.rounding import HALF_DIGITS
-from hatmatrix.core.types import Data, Matrix
+from hatmatrix.core.types import EPS, Data, Matrix
 from hatmatrix.tables import columns
 from hatmatrix.tables import table as tables
 from hatmatrix.tables.coding import Coding
 
 STAND_IN = r"column__\d+__"
-BY_ROW = {"C", "I", "bs", "poly", "np.log", "np.exp", "np.sqrt"}  # need no test
+# These calls on a column give each row a value of its own, so need no test.
+BY_ROW = r"(?<![\w.])(np\.)?(C|I|bs|poly|log\d*|exp|sqrt)\((?=[^)]*column__)"
 ADVICE = "Write np.sqrt(x), I(x**2), C(code), poly(x, 2), bs(x, df=4) or `a b`."
 # A spline's end pieces carry on, so that any new row can be predicted.
 SPLINE = partial(basis_spline, extrapolation="extend")
@@ -57,8 +58,6 @@ class FormulaCoding(Coding):
             X = X.to_dict()  # one row
         used = {v: self.headings[v] for v in self.spec.required_variables}
         table = _read(_named(X), used, self.categories)
-        if not self.terms:
-            return np.empty((len(table), 0))
         with _explained(" + ".join(self.terms), self.headings):
             rows = np.asarray(self.spec.get_model_matrix(table, CONTEXT), float)
         columns.require_complete(np.isfinite(rows), self.names)
@@ -70,26 +69,30 @@ def learn_formula(
 ) -> tuple[Coding, Matrix, pd.Series, bool]:
     """Give the coding, X, y, and whether the formula keeps the intercept."""
     table = _named(data)
-    headings = {f"column__{j}__": name for j, name in enumerate(table.columns)}
+    headings = {f"column__{j}__": str(name) for j, name in enumerate(table)}
     spare = weights if isinstance(weights, str) else None  # not a part of "."
     with _explained(text, headings):
         formula = _parse(text if intercept else f"{text} - 1", headings, spare)
         factors = [str(f) for t in formula.rhs for f in t.factors]
         code = " ".join([str(formula.lhs), *factors])
         used = {v: headings[v] for v in re.findall(STAND_IN, code)}
-        tables.select(table, list(used.values()))  # refuses a repeated heading
-        found = {v: _levels(table[used[v]], v, factors, code) for v in used}
-        ready = _read(table, used, found)
-        y, X = formula.get_model_matrix(ready, CONTEXT, na_action="ignore")
+        table = tables.select(table, list(used.values()))  # refuses repeats
+        given = zip(used, table.items(), strict=True)
+        found = {v: _levels(c, v, factors, code) for v, (_, c) in given}
+        by_row = not re.search(r"\w\(", re.sub(BY_ROW, "", code))
+        output = "numpy" if by_row else "pandas"  # slow, but takes lone numbers
+        whole = ModelSpec.from_spec(formula, na_action="ignore", output=output)
+        y, X = whole.get_model_matrix(_read(table, used, found), CONTEXT)
     if y.model_spec.factor_contrasts or y.shape[1] != 1:
         raise TypeError(f"The response of {text!r} must be one number a row.")
     spec = X.model_spec.subset([t for t in formula.rhs if t.degree])
     terms = [_restored(str(term), headings) for term in spec.terms]
+    known = dict(zip(used, map(columns.precision, table.dtypes), strict=True))
     owners, rounding, levels = [], [], {}
     for t, (term, span) in enumerate(spec.term_indices.items()):
-        types = [table[used[v]].dtype for v in re.findall(STAND_IN, str(term))]
+        sizes = [known[v] for v in re.findall(STAND_IN, str(term))]
         owners += [t] * len(span)
-        rounding += [max(map(columns.precision, [float, *types]))] * len(span)
+        rounding += [max(sizes, default=EPS)] * len(span)
         state = term.degree == 1 and spec.factor_contrasts.get(term.factors[0])
         if state and state.contrasts == TreatmentContrasts():
             levels[terms[t]] = state.levels
@@ -97,12 +100,11 @@ def learn_formula(
     plain = terms, names, np.array(owners, np.intp), np.array(rounding), levels
     coding = FormulaCoding(*plain, spec=spec, headings=used, categories=found)
     ones = len(terms) < len(formula.rhs)
-    matrix = X.to_numpy(float)[:, ones:]
-    calls = set(re.findall(r"([\w.]+)\(", code))
-    if calls - BY_ROW and np.isfinite(matrix).all():
+    matrix = np.asfortranarray(X, float)[:, ones:]
+    if not by_row and np.isfinite(matrix).all():
         _require_row_by_row(coding, table, matrix)
-    response = y.iloc[:, 0].rename(_restored(y.columns[0], used))
-    return coding, matrix, response, ones
+    name = _restored(y.model_spec.column_names[0], used)
+    return coding, matrix, pd.Series(np.ravel(y), table.index, name=name), ones
 
 
 def _parse(text: str, headings: dict[str, str], spare: str | None) -> Formula:
@@ -138,16 +140,16 @@ def _levels(column: pd.Series, v: str, factors: list[str], code: str) -> Any:
 def _read(table: pd.DataFrame, used: dict, levels: dict) -> pd.DataFrame:
     """Read columns as for a plain table. Integers would overflow in powers."""
     table, ready = tables.select(table, list(used.values())), dict[str, Any]()
-    columns.require_complete(table.notna().to_numpy(bool), list(table.columns))
-    for v, name in used.items():
+    columns.require_complete(table.notna().to_numpy(bool), [*used.values()])
+    for v, (_, column) in zip(used, table.items(), strict=True):
         if known := levels[v]:
-            codes = columns.read_categories(name, table[name], known)
+            codes = columns.read_categories(used[v], column, known)
             ready[v] = pd.Categorical.from_codes(codes, pd.Index(known))
-        elif table[name].dtype.kind == "M":
-            ready[v] = table[name].array  # for expressions like day.dt.month
+        elif column.dtype.kind == "M":
+            ready[v] = column.array  # for expressions like day.dt.month
         else:
-            ready[v] = columns.read_numbers(name, table[name])
-    return pd.DataFrame(ready, table.index)
+            ready[v] = columns.read_numbers(used[v], column)
+    return pd.DataFrame(ready, table.index, copy=False)
 
 
 def _require_row_by_row(coding: Coding, table: pd.DataFrame, X: Matrix) -> None:
@@ -162,7 +164,7 @@ def _require_row_by_row(coding: Coding, table: pd.DataFrame, X: Matrix) -> None:
 def _named(data: Data) -> pd.DataFrame:
     if not tables.is_named(data := tables.to_pandas(data)):
         raise TypeError("A formula needs a table whose columns have names.")
-    return pd.DataFrame(tables.as_table(data)).rename(columns=str)
+    return pd.DataFrame(tables.as_table(data))
 
 
 def _restored(text: str, headings: dict[str, str]) -> str:
