@@ -32,6 +32,19 @@ def test_guessing_solves_most_rows_and_claims_no_others(shape):
     assert not np.signbit(coefs[coefs == 0]).any()
 
 
+def test_guessing_serves_a_slight_ridge_only_if_the_columns_are_distinct():
+    X, y = correlated(60, 10)
+    Z, centred = standardised(X), y - y.mean()
+    lambdas = np.geomspace(1e-8, 1e-12, 5)
+    coefs, solved = solve_by_guessing(Z, centred, lambdas, 1)
+    assert solved.all()
+    for lam, beta in zip(lambdas, coefs, strict=True):
+        searched = sign_search(Z, centred, lam, lam, 0 * beta)
+        assert_allclose(beta, searched, atol=1e-12)
+    twins = np.c_[Z, Z[:, 0]]
+    assert not solve_by_guessing(twins, centred, lambdas, 1)[1].any()
+
+
 @pytest.mark.parametrize("name", HARD)
 def test_a_bad_guess_does_no_harm(name, monkeypatch):
     def at_random(G, g, l1, l2):

@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 from hatmatrix.core.linalg import lengths, norm
 from hatmatrix.core.rounding import TIE, rounding
 from hatmatrix.core.types import Indices, Knot, Mask, Matrix, Vector
-from hatmatrix.fast.factors import is_wide
+from hatmatrix.fast.factors import is_wide, safe_cholesky
 from hatmatrix.fast.svd import svd
 from hatmatrix.methods.sign_search import SignedRidge, sign_search
 
@@ -131,20 +131,21 @@ def solve_by_guessing(
     # Here each call serves the whole grid: row i belongs to penalty i.
     p = X.shape[1]
     coefs, solved = np.zeros((len(lambdas), p)), np.zeros(len(lambdas), bool)
-    rows = np.flatnonzero(ratio * lambdas > LEAST_RIDGE * norm(lengths(X)) ** 2)
-    if p > MAX_COLUMNS or len(rows) == 0:
+    if p > MAX_COLUMNS:
         return coefs, solved
-    G, g = X.T @ X, y @ X
+    G, g, doubt = X.T @ X, y @ X, rounding(1) * norm(y) * lengths(X)
+    least = LEAST_RIDGE * G.trace() if safe_cholesky(G) is None else 0
+    rows = np.flatnonzero(ratio * lambdas > least)
     l1, l2 = lambdas[rows, None], ratio * lambdas[rows, None]
     signs = guess_signs(G, g, l1, l2)
     for _ in range(4):
         beta = solve_with_signs(G, g, l1, l2, signs)
         c = (y - beta @ X.T) @ X - l2 * beta
         crossed = signs * beta < 0
-        broken = abs(c - l1 * signs) > l1 * ((signs == 0) + SLACK)
+        broken = abs(c - l1 * signs) > l1 * ((signs == 0) + SLACK) + doubt
         wrong = (crossed | broken).any(axis=1)
         coefs[rows], solved[rows] = beta + 0, ~wrong  # + 0 turns −0 into 0
-        if not 0 < wrong.mean() < HOPELESS:
+        if not 0 < wrong.sum() < HOPELESS * len(wrong):
             break
         # Drop and admit, as the search would, but all in one move.
         signs = np.where(broken & (signs == 0), np.sign(c), signs * ~crossed)
@@ -178,8 +179,7 @@ def solve_with_signs(
     if p <= 16:  # one call is quickest, with zeros for the inactive columns
         systems = G * active[:, None] * active[..., None]
         systems.reshape(-1, p * p)[:, :: p + 1] += l2
-        beta[:] = np.linalg.solve(systems, beta[..., None])[..., 0]
-        return beta
+        return np.linalg.solve(systems, beta[..., None])[..., 0].astype(float)
     for b, on, ridge in zip(beta, active, l2.ravel(), strict=True):
         if k := len(A := on.nonzero()[0]):
             system = G.take(A, axis=0).take(A, axis=1)
