@@ -116,6 +116,17 @@ def test_only_few_folds_add_up_their_inner_products(folds, halves, monkeypatch):
     assert bool(calls) == halves
 
 
+def test_folds_try_unsafe_inner_products_only_once(monkeypatch):
+    X, y = correlated(1000, 60)
+    X[:, 0] = X[:, 1] + X[:, 2]
+    blocks, calls = np.split(np.c_[np.ones(1000), X, y], 10), []
+    monkeypatch.setattr(factors, "safe_cholesky", calls.append)
+    for k, R in enumerate(factors.training_factors(blocks)):
+        A = np.vstack(blocks[:k] + blocks[k + 1 :])
+        assert_allclose(R.T @ R, A.T @ A, atol=1e-8)
+    assert (k, len(calls)) == (9, 1)
+
+
 @pytest.mark.parametrize("solver", [hm.lasso, hm.elastic_net])
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize("shape", [(70, 70), (70, 100), (30, 400)])

@@ -4,9 +4,10 @@ A solver needs a small matrix F with FᵀF = AᵀA, where A = [1 X y], and with
 zeros below its first entry, so that dropping the first row centres the rest.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 
 import numpy as np
 from scipy.linalg import lapack
@@ -81,25 +82,27 @@ def stand_in(rows: Design) -> Matrix:
     return quick_triangle(rows) if n > 2 * p else rows.stack()
 
 
-def training_factors(blocks: list[Matrix]) -> Iterator[Matrix]:
+def training_factors(blocks: list[Matrix]) -> Iterable:
     """For each block in turn, factor all the others."""
     n, width = min(A.shape for A in blocks)
     if len(blocks) <= FEW_FOLDS and 2 * n > width and n * width > FEW_ENTRIES:
         G = [A.T @ A for A in blocks]  # only added, since differences cancel
-        sets = [G[:k] + G[k + 1 :] for k in range(len(G))]
-        found = [safe_cholesky(reduce(np.add, others)) for others in sets]
-        if len(safe := [R for R in found if R is not None]) == len(G):
-            return iter(safe)
-    return _by_halves(blocks, [])
+        sums = (reduce(np.add, G[:k] + G[k + 1 :]) for k in range(len(G)))
+        safe = [*takewhile(lambda R: R is not None, map(safe_cholesky, sums))]
+        if len(safe) == len(G):
+            return safe
+        # Fewer rows would hardly be safer, so do not try Cholesky on them.
+        return _by_halves(blocks, [], lambda parts: r_factor(np.vstack(parts)))
+    return _by_halves(blocks, [], merge)
 
 
-def _by_halves(blocks: list[Matrix], rest: list[Matrix]) -> Iterator[Matrix]:
+def _by_halves(blocks: list, rest: list, join: Callable) -> Iterator[Matrix]:
     """Let each half share a factor of the other: K blocks take log K passes."""
     if len(blocks) == 1:
-        yield merge(rest)
+        yield join(rest)
         return
-    if sum(map(len, rest)) > max(4 * blocks[0].shape[1], FEW_ROWS):
-        rest = [merge(rest)]
+    if sum(map(len, rest)) > max(2 * blocks[0].shape[1], FEW_ROWS):
+        rest = [join(rest)]
     left, right = blocks[: len(blocks) // 2], blocks[len(blocks) // 2 :]
-    yield from _by_halves(left, rest + right)
-    yield from _by_halves(right, rest + left)
+    yield from _by_halves(left, rest + right, join)
+    yield from _by_halves(right, rest + left, join)
