@@ -170,9 +170,8 @@ def _score(fits: Fits, path: Path, options: dict) -> CrossValidation:
             same = np.array_equal(grid, path.grid)
             if path.parameter == "lambda" and not same:
                 fault = "method chose different penalties in different folds"
-                raise ValueError(
-                    f"{fault}. It needs an argument called lambdas."
-                )
+                advice = "It needs an argument called lambdas."
+                raise ValueError(f"{fault}. {advice}")
             rss[k] = found.take(np.arange(len(path)), mode="clip")
     rss /= np.where(sizes, sizes, 1)[:, None]
     return CrossValidation(path, rss, labels, sizes)

@@ -114,9 +114,8 @@ def robust_table(
     intercept  1.51  0.13  11.80  0.0   1.25   1.76
     lcavol     0.72  0.08   9.52  0.0   0.57   0.87
     """
-    require_fit(fit)
-    _ = fit.sigma  # refuses a fit with no residual degrees of freedom
     A, e = basis(fit) @ fit.cov_root.T, weighted_residuals(fit)  # β̂ = Aᵀy
+    sigma = fit.sigma  # refuses a fit with no residual degrees of freedom
     if clusters is None:
         deleted = e / _room(fit)
         seen = ~np.isnan(deleted)
@@ -124,14 +123,13 @@ def robust_table(
         se[lengths(A[~seen]) > HALF_DIGITS * lengths(A)] = np.nan
         return fit.table_from(se, level)
     groups = read_groups(clusters, fit.data.index, len(e), "clusters")
-    if (G := len(set(groups[fit.data.w > 0]))) < 2:
+    if (G := len(pd.unique(groups[fit.data.w > 0]))) < 2:
         raise ValueError("clusters has only one label with any weight.")
-    sums = np.zeros((groups.max() + 1, A.shape[1]))
-    np.add.at(sums, groups, A * e[:, None])
+    sums = pd.DataFrame(A * e[:, None], copy=False).groupby(groups).sum()
     factor = G / (G - 1) * (fit.n - 1) / fit.df_resid
-    se = np.sqrt(factor) * lengths(sums)
+    se = np.sqrt(factor) * lengths(sums.to_numpy())
     # The residuals can say nothing about a cluster's own mean.
-    se[se < HALF_DIGITS * fit.sigma * lengths(A)] = np.nan
+    se[se < HALF_DIGITS * sigma * lengths(A)] = np.nan
     return fit.table_from(se, level, G - 1)
 
 

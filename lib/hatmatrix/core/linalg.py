@@ -23,10 +23,9 @@ def orthogonalise(x: Vector, Q: Matrix) -> tuple[Vector, Vector]:
 
 def subtract_outer(A: Matrix, u: Vector, v: Vector) -> None:
     """Subtract uvᵀ from a contiguous A, with no temporary copy."""
-    if A.size and A.flags.f_contiguous:
+    u, v, A = (u, v, A) if A.flags.f_contiguous else (v, u, A.T)
+    if A.size:
         blas.dger(-1, u, v, a=A, overwrite_a=True)
-    elif A.size:
-        blas.dger(-1, v, u, a=A.T, overwrite_a=True)
 
 
 def r_factor(A: Matrix, overwrite: bool = False) -> Matrix:
@@ -35,7 +34,7 @@ def r_factor(A: Matrix, overwrite: bool = False) -> Matrix:
     if k == 0 or (k > 64 and not (A[-1, 0] or np.tril(A, -1).any())):
         return A[:k]  # it is triangular already
     # dgeqrt is recursive, and on tall matrices far faster than numpy's qr.
-    panel = min(k, 8 if k < 64 else 16 if k < 256 else 32)
+    panel = min(k, 8 if k < 64 else 16 if k < 256 else max(32, k // 32))
     above = np.arange(k)[:, None] <= np.arange(A.shape[1])  # quicker than triu
     return np.where(above, lapack.dgeqrt(panel, A, overwrite)[0][:k], 0.0)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from inspect import unwrap
 
 import numpy as np
 from scipy.linalg import blas, lapack, qr, qr_delete
@@ -20,7 +21,8 @@ NEAR_COPY = TIE**0.5
 SWAP_ERROR = 1e-9  # the share of λ by which a swap may upset a correlation
 BYSTANDER = 100 * NEAR_COPY  # a swap moves the others by less than this share
 LEAST_SQUARED = 1e-5  # inner products serve down to this share of λ_max
-delete_column = partial(qr_delete, which="col", check_finite=False)
+# SciPy's wrapper, which looks for a stack of matrices, takes most of the time.
+delete_column = partial(unwrap(qr_delete), which="col", check_finite=False)
 
 
 @dataclass

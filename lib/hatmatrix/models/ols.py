@@ -63,8 +63,7 @@ def ols(
 def make_fit(data: Design, problem: Problem, columns: slice | Indices) -> Fit:
     """Fit the problem of these columns, and warn the user of any aliases."""
     solution = Solution(problem)
-    X = data.X[:, columns] - data.shift[:-1][columns]
-    sample = replace(data, X=X)
+    sample = replace(data, X=data.X[:, columns] - data.shift[:-1][columns])
     model = float(problem.intercept_for(solution.coef)), solution.coef
     fit = Fit(*model, problem.coding, sample, problem, solution.kept, solution)
     if fit.aliased:

@@ -102,10 +102,9 @@ def _require_spare_row(problem: Problem, method: str) -> None:
     """Refuse data that the full model would fit exactly, whatever y is."""
     n, p = problem.n, problem.X.shape[1]
     if n <= p + problem.intercept:
-        raise ValueError(
-            f"{method} needs n > p{' + 1' * problem.intercept}, but has n = "
-            f"{n} rows to fit and p = {p} columns. Use hm.forward or hm.lasso."
-        )
+        rule = f"{method} needs n > p{' + 1' * problem.intercept}"
+        fault = f"has n = {n} rows to fit and p = {p} columns"
+        raise ValueError(f"{rule}, but {fault}. Use hm.forward or hm.lasso.")
 
 
 def choose_terms(problem: Problem, criterion: str) -> set[int]:
