@@ -53,11 +53,16 @@ class Case:
         """Thirty groups of rows."""
         return np.arange(len(self.y)) % 30
 
+    @cached_property
+    def has_categories(self) -> bool:
+        """What a user knows already, so that no rival pays to find it out."""
+        return not pd.DataFrame(self.X).select_dtypes("category").empty
+
     def matrix(self) -> Array:
         """Make the dummies, afresh each time, so that a rival pays for them."""
         if isinstance(self.X, np.ndarray):
             return self.X
-        if len(self.X.select_dtypes("category").columns):
+        if self.has_categories:
             return pd.get_dummies(self.X, drop_first=True).to_numpy(float)
         return self.X.to_numpy(float)
 
