@@ -5,7 +5,7 @@ logo: _static/logo.svg
 exclude_patterns: [.venv, _build, "**.ipynb_checkpoints", "**.myst.md"]
 
 execute:
-  execute_notebooks: cache # tools/book_site.py decides when the cache is stale
+  execute_notebooks: cache # tools/website/build.py decides when the cache is stale
   timeout: 600
   stderr_output: error
 
@@ -29,17 +29,15 @@ sphinx:
     - sphinx_exercise
     - sphinx-mathjax-offline
   local_extensions:
-    book_site: tools/
-    exercise_pages: tools/
-    pages: tools/
+    website: tools/
     pdf: tools/
     plain: tools/
-    theorem_index: tools/
     slides: tools/
   recursive_update: true
   config:
     include_patterns: ["chapters/**"]
     exercise_style: solution_follow_exercise
+    html_copy_source: false # no page links to them, and they hold the solutions
     html_domain_indices: false # an unlinked list of theorem labels
     html_use_index: false # an unlinked list of the library's names
     mathjax3_config:

@@ -7,8 +7,8 @@ from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 import hatmatrix
-from exercises import exercises
-from solutions import cell_for
+from shared.exercises import exercises
+from shared.solutions import cell_for
 
 matplotlib.use("agg")
 os.environ["TQDM_DISABLE"] = (

@@ -1,4 +1,4 @@
-// Marks the answer boxes that tools/exercise_pages.py writes. The rules for
+// Marks the answer boxes that tools/website/exercise_pages.py writes. The rules for
 // rounding are those of hatmatrix.show.rounding, which explains them.
 (() => {
   const HALF = 0.5 + 1e-9;

@@ -4,7 +4,7 @@ import re
 
 from pypdf import PdfReader
 
-from pages.markup import parse
+from shared.markup import parse
 
 NAME = "hatmatrix-book.pdf"
 NUMBERED = {

@@ -16,8 +16,9 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 from playwright.sync_api import Page
 
-from browser import ROOT, chromium
-from execution import run
+from shared.browser import chromium
+from shared.execution import run
+from shared.sources import ROOT
 
 COLUMNS, ROWS = 4, 4
 STYLE = f"""<style>

@@ -12,12 +12,12 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from execution import run
-from exercises import exercises, show_outputs
 from hatmatrix.show.answer_key import FOLDER, Entry
-from solutions import cell_for
+from shared.execution import run
+from shared.exercises import exercises, show_outputs
+from shared.solutions import cell_for
+from shared.sources import notebooks
 
-CHAPTERS = Path(__file__).parents[1] / "chapters"
 METADATA = {
     "kernelspec": {
         "display_name": "Python 3",
@@ -38,12 +38,6 @@ FOLDS = {
         },
     },
 }
-
-
-def notebooks() -> list[Path]:
-    """List every notebook of the book."""
-    found = CHAPTERS.rglob("*.ipynb")
-    return sorted(p for p in found if ".ipynb_checkpoints" not in p.parts)
 
 
 def tidy(notebook: NotebookNode) -> NotebookNode:

@@ -8,8 +8,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from execution import run
 from refresh import tidy
+from shared.execution import run
 
 ROOT = Path(__file__).parents[2]
 CELLS = [

@@ -2,17 +2,16 @@
 
 import json
 import re
-from pathlib import Path
 
 import nbformat
 import pytest
 import yaml
 
-from exercises import LISTING, SOLUTION, checks, exercises
 from hatmatrix.show.answer_key import FOLDER
-from refresh import answers_file, notebooks, tidy
+from refresh import answers_file, tidy
+from shared.exercises import LISTING, SOLUTION, checks, exercises
+from shared.sources import ROOT, chapters, notebooks
 
-ROOT = Path(__file__).parents[2]
 OPTS_OUT = re.compile(
     r"nbval[-_]|PYTEST_VALIDATE_IGNORE|raises-exception|skip-execution", re.I
 )
@@ -25,7 +24,7 @@ BREAKS_IN_LAB = re.compile(
     r"|\\(?:mbox|label|eqref)\b"  # its maths is set by KaTeX
 )
 CLAIMS = {"prf:theorem", "prf:lemma", "prf:proposition", "prf:corollary"}
-CHAPTERS = [path for path in notebooks() if path.stem[0].isdigit()]
+CHAPTERS = chapters()
 # The first states its target, and the second runs on the reader's own table.
 OWN_TARGET = {"qr-ex-rescue", "own-ex-half"}
 

@@ -11,8 +11,8 @@ import pytest
 from openpyxl import load_workbook
 
 import hatmatrix as hm
-from execution import run
-from exercises import exercises
+from shared.execution import run
+from shared.exercises import exercises
 
 TEMPLATE = Path(__file__).parents[2] / "chapters" / "19-your-own-data.ipynb"
 SETTINGS = {"FILE": "flats.csv", "RESPONSE": "price"}

@@ -4,8 +4,8 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from browser import PATIENCE, chromium
 from served import SITE, serve
+from shared.browser import PATIENCE, chromium
 
 expect.set_options(timeout=PATIENCE)
 

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from browser import ROOT, SETTLE, ask
 from contact_sheets import COLUMNS, ROWS, pictures, write_sheets
 from hatmatrix.show import Control, Point, explore
 from hatmatrix.show.frames import TEXT_VARIABLE
 from hatmatrix.show.style import SITE_VARIABLE
 from served import AXE_SCRIPT
+from shared.browser import SETTLE, ask
+from shared.sources import ROOT
 
 pytestmark = pytest.mark.site
 

@@ -1,21 +1,20 @@
 """Attempt exercises and quick questions on the built site, with no kernel."""
 
 import json
-from pathlib import Path
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from browser import SETTLE, ask
-from exercise_pages import answer_box
-from exercises import exercises
-from refresh import answers_file, notebooks
+from refresh import answers_file
 from roundings import ROUNDINGS
+from shared.browser import SETTLE, ask
+from shared.exercises import exercises
+from shared.sources import ROOT, notebooks
+from website.exercise_pages import answer_box
 
 pytestmark = pytest.mark.site
 
-ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
 FIRST = "chapters/01-least-squares.html"
 KEYED = [path for path in notebooks() if answers_file(path).exists()]

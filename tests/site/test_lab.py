@@ -14,9 +14,9 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from browser import ask
 from hatmatrix.show.frames import TEXT_VARIABLE
 from refresh import METADATA
+from shared.browser import ask
 
 pytestmark = pytest.mark.site
 

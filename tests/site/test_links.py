@@ -11,8 +11,8 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import pytest
 
-from repository import VARIABLE
 from served import PAGES, ROOT
+from website.repository import VARIABLE
 
 pytestmark = pytest.mark.site
 

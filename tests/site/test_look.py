@@ -6,8 +6,8 @@ import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
-from browser import SETTLE, ask
 from served import DESKTOP, PHONE, ROOT, each, page_named
+from shared.browser import SETTLE, ask
 
 pytestmark = pytest.mark.site
 

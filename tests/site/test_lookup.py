@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browser import SETTLE, ask
-from pages.markup import SPOILERS, parse, remove, select, words
 from served import DESKTOP, PAGES, PHONE, SITE, each, page_named
+from shared.browser import SETTLE, ask
+from shared.markup import SPOILERS, parse, remove, select, words
 
 pytestmark = pytest.mark.site
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from browser import SETTLE, ask
 from served import AXE_SCRIPT, DESKTOP, PAGES, PHONE, ROOT, SITE, each, serve
+from shared.browser import SETTLE, ask
 
 pytestmark = pytest.mark.site
 

@@ -12,14 +12,15 @@ from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient import NotebookClient
 
-from exercises import exercises
 from hatmatrix.show.frames import TEXT_VARIABLE
 from served import ROOT, SITE
-from solutions import cell_for
+from shared.exercises import exercises
+from shared.solutions import cell_for
+from shared.sources import chapters
 
 pytestmark = pytest.mark.site
 
-CHAPTERS = sorted((ROOT / "chapters").glob("[0-9]*.ipynb"))
+CHAPTERS = chapters()
 FILES = sorted((SITE / "notebooks").glob("*.ipynb"))
 
 

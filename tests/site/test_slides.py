@@ -10,10 +10,11 @@ import pytest
 from playwright.sync_api import expect
 
 from served import PAGES, SITE, each, page_named
+from shared.sources import is_chapter
 
 pytestmark = pytest.mark.site
 
-CHAPTERS = [p for p in PAGES if p.removeprefix("chapters/")[0].isdigit()]
+CHAPTERS = [p for p in PAGES if is_chapter(p)]
 HALL = {"width": 1280, "height": 720}
 FAULTS = Path(__file__).with_name("slide_faults.js").read_text("utf-8")
 GO_TO = "e => Reveal.slide(Reveal.getIndices(e.closest('section')).h, 0, -1)"

@@ -3,7 +3,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from refresh import METADATA
-from repository import VARIABLE
+from website.repository import VARIABLE
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from browser import VARIABLE, launch_options
+from shared.browser import VARIABLE, launch_options
 
 
 def test_the_users_browser_comes_first(monkeypatch):

@@ -1,6 +1,6 @@
 import pytest
 
-from execution import cache_path, fill_cache
+from shared.execution import cache_path, fill_cache
 
 COUNT = "with open('runs', 'a') as file: file.write('x')"
 

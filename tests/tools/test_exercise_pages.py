@@ -2,8 +2,8 @@ import pytest
 from docutils import nodes
 from docutils.utils import new_document
 
-import exercise_pages
-from exercise_pages import answer_box, build_questions
+from website import exercise_pages
+from website.exercise_pages import answer_box, build_questions
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from unittest.mock import Mock
 
 import pytest
 
-from pages import glossary
-from pages.glossary import Term
-from pages.markup import parse, words
+from shared.markup import parse, words
+from website import glossary
+from website.glossary import Term
 
 ROOT = Path(__file__).parents[2]
 HAT = Term("Hat matrix (H)", ["influence matrix"], "chapters/02-b", "s", "")

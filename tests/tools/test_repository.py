@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from repository import VARIABLE, find_repository
+from website.repository import VARIABLE, find_repository
 
 ADDRESSES = [
     "https://github.com/ada/my.book",

@@ -8,8 +8,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from pages.markup import parse
-from refresh import notebooks, tidy
+from refresh import tidy
+from shared.markup import parse
+from shared.sources import notebooks
 from slides import exhibits
 from slides.deck import write_decks
 from slides.pieces import plain

@@ -7,9 +7,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import refresh
-from exercises import exercises
 from hatmatrix.show import answer_key, check
-from solutions import verify
+from shared.exercises import exercises
+from shared.solutions import verify
 
 STARTER = """
 def double(x):

@@ -1,7 +1,7 @@
 import pytest
 
-from pages import lookup, numbering, typography
-from pages.markup import parse, words
+from shared.markup import parse, words
+from website import lookup, numbering, typography
 
 FIGURE = '<figure class="hm-figure"><figcaption>Look.</figcaption></figure>'
 TABLE = "<table><tr><td>1</td></tr></table>"

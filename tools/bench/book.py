@@ -14,10 +14,8 @@ from nbclient import NotebookClient
 from playwright.sync_api import Browser
 
 from bench import TABLES
-from browser import SETTLE, ask, chromium
-from refresh import notebooks
-
-ROOT = Path(__file__).parents[2]
+from shared.browser import SETTLE, ask, chromium
+from shared.sources import ROOT, notebooks
 
 STATIC = """async () => {
   const found = [];

@@ -10,7 +10,6 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from pages import glossary
 from pdf import (
     answers,
     boxes,
@@ -25,6 +24,7 @@ from pdf import (
     wording,
 )
 from pdf.writer import Writer
+from website import glossary
 
 
 def configure(app: Sphinx, config: Config) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from jupyter_book.sphinx import build_sphinx
 
 from pdf import offer, typeset
+from shared.sources import notebooks
 
 
 def write_tex(root: Path, folder: Path, page: Path | None) -> None:
@@ -19,7 +20,7 @@ def write_tex(root: Path, folder: Path, page: Path | None) -> None:
     doctrees = root / "_build/.doctrees"  # the site's, so the numbers are too
     if page:
         # The other pages are read for their numbers, but need not be run.
-        others = {*root.glob("chapters/**/*.ipynb")} - {page}
+        others = {*notebooks(root)} - {page}
         options["nb_execution_excludepatterns"] = sorted(map(str, others))
         options["pdf_page"] = page.relative_to(root).with_suffix("").as_posix()
         doctrees = folder / ".doctrees"

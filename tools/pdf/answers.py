@@ -7,9 +7,9 @@ from string import ascii_uppercase
 from docutils import nodes
 from sphinx.addnodes import start_of_file
 
-from exercise_pages import SPOILER, with_class
 from pdf.boxes import contents
 from pdf.tex import Tex, anchor, environment, group, put, tex
+from website.exercise_pages import SPOILER, with_class
 
 TITLES = {
     "answer": "Answers to the quick questions",

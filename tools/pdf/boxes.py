@@ -2,8 +2,8 @@
 
 from docutils import nodes
 
-from exercise_pages import with_class
 from pdf.tex import anchor, environment, group, put, tex
+from website.exercise_pages import with_class
 
 SHORT = 400  # characters. A shorter box is kept on one page.
 

@@ -7,9 +7,9 @@ from bs4 import Tag
 from docutils import nodes
 from docutils.utils.smartquotes import educateQuotes
 
-from exercise_pages import with_class
-from pages.markup import parse
 from pdf.tex import put
+from shared.markup import parse
+from website.exercise_pages import with_class
 
 Frame = tuple[list[list[str]], str]  # each control's name and value; the SVG
 

@@ -7,10 +7,10 @@ from docutils import nodes
 from docutils.nodes import make_id
 from sphinx import addnodes
 
-from pages import glossary
-from pages.glossary import Term, key
-from pages.markup import make
 from pdf.tex import Tex, anchor, put, tex
+from shared.markup import make
+from website import glossary
+from website.glossary import Term, key
 
 OFTEN = 3  # uses in one section, which make it worth a reader's visit
 TAGS = {"emphasis": "em", "strong": "strong", "paragraph": "p"}

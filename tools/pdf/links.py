@@ -4,9 +4,8 @@ import re
 
 from docutils import nodes
 
-import theorem_index
-from pages import glossary
 from pdf.tex import put, tex
+from website import glossary, theorem_index
 
 
 def rewrite(page: nodes.Element, name: str, printed: set[str]) -> None:

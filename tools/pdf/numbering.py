@@ -3,7 +3,7 @@
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
-from exercise_pages import SPOILER, with_class
+from website.exercise_pages import SPOILER, with_class
 
 
 def number(page: nodes.Element, name: str, env: BuildEnvironment) -> None:
@@ -21,7 +21,7 @@ def number(page: nodes.Element, name: str, env: BuildEnvironment) -> None:
     page["tag"] = chapter = str(digits[0]) if digits else ""
     if not chapter:
         return
-    # Sphinx counts neither of these, so this follows pages/numbering.py.
+    # Sphinx counts neither of these, so this follows website/numbering.py.
     hidden = {n for box in with_class(page, SPOILER) for n in box.findall()}
     for kind in nodes.figure, nodes.table:
         found = page.findall(nodes.Element)

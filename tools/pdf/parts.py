@@ -6,9 +6,8 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 
-import theorem_index
-from pages import glossary
 from pdf.tex import environment, group, put, tex
+from website import glossary, theorem_index
 
 Pages = dict[str, nodes.Element]
 # These are lists to look things up in, and hmbook.sty sets them as such.

@@ -5,11 +5,11 @@ import re
 from docutils import nodes
 from sphinx.util import logging
 
-from exercise_pages import with_class
 from hatmatrix.show.figure import caption_html
-from pages.markup import parse
 from pdf.cells import inline
 from pdf.tex import put
+from shared.markup import parse
+from website.exercise_pages import with_class
 
 EXEMPTION = "about the screen"  # a comment that covers its section
 SCREEN_WORDS = re.compile(

@@ -10,10 +10,10 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from pages.markup import parse
 from plain.files import FOLDER, write_notebooks
-from plain.notebooks import is_chapter
-from repository import find_repository
+from shared.markup import parse
+from shared.sources import is_chapter
+from website.repository import find_repository
 
 LINE = (
     '<p class="hm-run">To run this page, download its <a href="{notebook}" '

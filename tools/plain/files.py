@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from plain.markdown import SITE
-from plain.notebooks import is_chapter, lab_sheet, plain_notebook
+from plain.notebooks import lab_sheet, plain_notebook
 from plain.numbers import read_numbers
+from shared.sources import is_chapter
 
 FOLDER = "notebooks"
 PACKAGED = ["pyproject.toml", "README.md", "LICENSE"]

@@ -9,10 +9,10 @@ from keyword import iskeyword
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from exercises import PENCIL_ANSWER, exercises
 from plain.markdown import SITE, Writer, blocks
 from plain.needs import needed
 from plain.numbers import Numbers
+from shared.exercises import PENCIL_ANSWER, exercises
 
 INSTALL = """\
 # Run every cell, from the top. This one installs the book's library if need be.
@@ -30,11 +30,6 @@ CREDIT = (
     "From [*Linear Regression, from Projection to the Lasso*]({}), by the "
     "hatmatrix authors. Text under CC BY 4.0, code under the MIT licence."
 )
-
-
-def is_chapter(name: str) -> bool:
-    """Tell a chapter, which has exercises, from an appendix."""
-    return name[0].isdigit()
 
 
 def plain_notebook(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from pages.markup import parse, select, words
+from shared.markup import read_article, select, words
 
 
 class Target(NamedTuple):
@@ -28,8 +28,7 @@ def read_numbers(site: Path, pages: list[str]) -> Numbers:
     """Gather the numbers of these pages."""
     found = Numbers()
     for page in pages:
-        html = (site / f"{page}.html").read_text(encoding="utf-8")
-        body = parse(html[html.index("<article") : html.rindex("</article>")])
+        body = read_article(site / f"{page}.html")
         for box in body.select(".proof[id], .exercise[id], .math[id]"):
             own = ":scope > .eqno, :scope > .admonition-title .caption-number"
             if number := box.select_one(own):

@@ -10,14 +10,15 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from slides.deck import CHAPTER, write_decks
+from shared.sources import is_chapter
+from slides.deck import write_decks
 
 
 def link_deck(
     app: Sphinx, page: str, template: str, context: dict[str, Any], tree: object
 ) -> None:
     """Put a button for the deck at the top of a chapter's page."""
-    if CHAPTER.fullmatch(page):
+    if is_chapter(page):
         button = {
             "type": "link",
             "url": f"../slides/{Path(page).name}.html",
@@ -31,7 +32,7 @@ def link_deck(
 def finish_site(app: Sphinx, error: Exception | None) -> None:
     """Make the decks from the finished pages."""
     if error is None and app.builder.name == "html":
-        pages = sorted(filter(CHAPTER.fullmatch, app.env.found_docs))
+        pages = sorted(filter(is_chapter, app.env.found_docs))
         names = [Path(page).name for page in pages]
         write_decks(Path(app.srcdir), Path(app.outdir), names)
 

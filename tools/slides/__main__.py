@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
+from shared.sources import ROOT, chapters
 from slides.deck import choose, write_decks
-
-ROOT = Path(__file__).parents[2]
 
 
 def main() -> None:
@@ -17,7 +16,7 @@ def main() -> None:
         "--list", action="store_true", help="print each piece, with + if shown"
     )
     options = parser.parse_args()
-    notebooks = options.chapters or sorted(ROOT.glob("chapters/[0-9]*.ipynb"))
+    notebooks = options.chapters or chapters()
     names = [path.stem for path in notebooks]
     if not options.list:
         write_decks(ROOT, options.site, names)

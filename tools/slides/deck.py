@@ -1,7 +1,6 @@
 """Write each chapter's deck into the built site."""
 
 import json
-import re
 import shutil
 from html import escape
 from importlib.resources import files
@@ -11,12 +10,11 @@ from urllib.parse import urljoin, urlsplit
 
 from bs4 import Tag
 
-from pages.markup import parse
+from shared.markup import read_article
 from slides import defaults, marks
 from slides.pieces import Piece, read_section
 from slides.topics import group
 
-CHAPTER = re.compile(r"chapters/\d[^/]*")
 HERE = Path(__file__).parent
 REVEAL = [
     "LICENSE",
@@ -29,9 +27,7 @@ REVEAL = [
 def read_page(site: Path, name: str) -> Tag:
     """Give a chapter's text, with links that lead from a deck to the site."""
     page = f"chapters/{name}.html"
-    html = (site / page).read_text("utf-8")
-    start = html.index('<article class="bd-article">')
-    article = parse(html[start : html.index("</article>", start)])
+    article = read_article(site / page)
     for link in article.find_all("a", href=True):
         classes, address = link.get_attribute_list("class"), str(link["href"])
         if "headerlink" in classes:

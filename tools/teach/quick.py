@@ -3,14 +3,14 @@
 import json
 import re
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from numpy.random import Generator
 
+from shared.sources import ROOT
 from teach.problems import sections
 
-CHAPTERS = Path(__file__).parents[2] / "chapters"
+CHAPTERS = ROOT / "chapters"
 QUESTION = re.compile(r"^:class: quick-question\n(.*?)^::::$", re.M | re.S)
 OPTION = re.compile(r"^:::\{dropdown\} ([^\n]*)\n(.*?)^:::$", re.M | re.S)
 LINK = re.compile(r"\[([^\[\]]+)\]\([\w./-]*(?:\.ipynb|\.md|#)[^)]*\)")

@@ -4,7 +4,7 @@ import re
 
 from bs4 import Tag
 
-from pages.markup import make, parse
+from shared.markup import make, parse
 
 PAGE = "chapters/appendix/course"
 EXERCISES = re.compile(r"\.\./((\d\d)-[\w-]+)\.html#exercises")

@@ -4,12 +4,10 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-ROOT = Path(__file__).parents[1]
 VARIABLE = "BOOK_BROWSER"
 PATIENCE = 120_000  # milliseconds
 SETTLE = """async () => {

@@ -2,7 +2,7 @@
 
 from bs4 import Tag
 
-from pages.markup import make, select
+from shared.markup import make, select
 
 KINDS = [
     ("Figure", "figure.hm-figure", "figcaption"),

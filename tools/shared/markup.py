@@ -1,6 +1,7 @@
 """Read and make pieces of a page."""
 
 from copy import copy
+from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
@@ -11,6 +12,13 @@ SPOILERS = ".solution, .hm-spoiler, details.hide"
 def parse(html: str) -> BeautifulSoup:
     """Parse a page, or a part of one."""
     return BeautifulSoup(html, "html.parser")
+
+
+def read_article(page: Path) -> Tag:
+    """Parse what a built page says, without the theme's frame around it."""
+    html = page.read_text("utf-8")
+    start = html.index('<article class="bd-article">')
+    return parse(html[start : html.rindex("</article>")])
 
 
 def make(name: str, text: str = "", **attributes: str) -> Tag:

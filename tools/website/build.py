@@ -11,9 +11,9 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
-from execution import cache_path, fill_cache
 from hatmatrix.show.style import SITE_VARIABLE
-from repository import find_repository, theme_options
+from shared.execution import cache_path, fill_cache
+from website.repository import find_repository, theme_options
 
 UNUSED = re.compile("thebe|sphinx_highlight|design-tabs", re.I)
 

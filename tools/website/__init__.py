@@ -1,6 +1,8 @@
-"""The Sphinx extension that turns documentation pages into a book's.
+"""The Sphinx extension that makes the website, and so numbers every edition.
 
-It works on each page's HTML, because pictures and tables reach Sphinx as HTML.
+`build` runs the notebooks, and `exercise_pages` and `theorem_index` add to what
+Sphinx reads. The rest works on each page's HTML, because pictures and tables
+reach Sphinx as HTML.
 """
 
 from pathlib import Path
@@ -9,8 +11,8 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from pages import downloads, glossary, lookup, numbering, plan, typography
-from pages.markup import parse
+from shared.markup import parse
+from website import downloads, glossary, lookup, numbering, plan, typography
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -56,6 +58,8 @@ def finish_site(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the hooks."""
+    for part in ["build", "exercise_pages", "theorem_index"]:
+        app.setup_extension(f"website.{part}")
     app.set_html_assets_policy("always")  # any page may preview a formula
     app.connect("config-inited", configure)
     app.connect("builder-inited", drop_sphinx_search)

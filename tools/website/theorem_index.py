@@ -6,6 +6,8 @@ from pathlib import Path
 import nbformat
 from sphinx.application import Sphinx
 
+from shared.sources import chapters
+
 PAGE = "chapters/appendix/theorems"
 CLAIM = re.compile(
     r"^:{3,}\{prf:(?:theorem|lemma|proposition|corollary)\} *(.*)\n"
@@ -30,7 +32,7 @@ def entries(chapter: Path) -> str:
 def append_entries(app: Sphinx, page: str, source: list[str]) -> None:
     """Add the list to the end of its page, which then depends on them all."""
     if page == PAGE:
-        for chapter in sorted(Path(app.srcdir).glob("chapters/[0-9]*.ipynb")):
+        for chapter in chapters(Path(app.srcdir)):
             app.env.note_dependency(str(chapter))
             source[0] += entries(chapter)
 

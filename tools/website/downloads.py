@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bs4 import Tag
 
-from pages.markup import make
+from shared.markup import make
 
 PAGE = "chapters/appendix/data"
 

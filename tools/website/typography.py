@@ -5,7 +5,7 @@ import re
 from bs4 import Tag
 from bs4.element import NavigableString
 
-from pages.markup import make
+from shared.markup import make
 
 OPENING = re.compile(r"[(\[“‘]+$")
 CLOSING = re.compile(r"[^\s\w]+|th\b")

@@ -13,9 +13,9 @@ from zlib import crc32
 
 from bs4 import Tag
 
-from pages import glossary
-from pages.glossary import Term
-from pages.markup import SPOILERS, parse, remove, select, words
+from shared.markup import SPOILERS, parse, read_article, remove, select, words
+from website import glossary
+from website.glossary import Term
 
 PASSAGES = "p, figcaption, tr, pre"
 # Results and controls, and paragraphs that are only a part of a passage.
@@ -147,8 +147,7 @@ def write(site: Path, pages: list[str], terms: list[Term]) -> None:
     """Read the built pages, and write both files beside them."""
     articles = {}
     for page in pages:
-        html = (site / f"{page}.html").read_text("utf-8")
-        article = parse(html).select("article.bd-article")[0]
+        article = read_article(site / f"{page}.html")
         articles[page] = remove(article, "form, script, .hm-lab-only")
     cards = previews(articles)
     found = term_records(articles, terms)

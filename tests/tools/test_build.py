@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from repository import VARIABLE
+from website.repository import VARIABLE
 
 ROOT = Path(__file__).parents[2]
 PAGE = "chapters/tiny.ipynb"

@@ -14,7 +14,7 @@ from docutils.nodes import make_id
 from sphinx.util import logging
 from sphinx.util.osutil import relative_uri
 
-from pages.markup import SPOILERS, make, select, words
+from shared.markup import SPOILERS, make, select, words
 
 PAGE = "chapters/appendix/glossary"
 ENTRY = re.compile(r"^### ([^\n]+)\n(.*?)(?=^#|\Z)", re.M | re.S)

@@ -6,15 +6,15 @@ import warnings
 from contextlib import redirect_stdout
 from dataclasses import replace
 from io import StringIO
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from exercises import Exercise
 from hatmatrix.show.answer_key import Entry, answer_key
 from hatmatrix.show.check import TOLERANCE, as_array, check, verdict
 from hatmatrix.show.rounding import NOISE
+from shared.exercises import Exercise
+from shared.sources import ROOT
 
 Scope = dict[str, Any]
 MOST_ENTRIES = 100  # keeps the stored answers small
@@ -23,8 +23,8 @@ MOST_ENTRIES = 100  # keeps the stored answers small
 def cell_for(function: str, *exercises: Exercise) -> str:
     """Write the cell that calls a function of this file on a kernel's state."""
     return (
-        f"import sys; sys.path.append({str(Path(__file__).parent)!r})\n"
-        f"from solutions import Exercise, {function} as _call\n"
+        f"import sys; sys.path.append({str(ROOT / 'tools')!r})\n"
+        f"from shared.solutions import Exercise, {function} as _call\n"
         f"_call(globals(), *{exercises!r})"
     )
 
