@@ -11,7 +11,6 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from plain.files import FOLDER, write_notebooks
-from shared.markup import parse
 from shared.sources import is_chapter
 from website.repository import find_repository
 
@@ -52,9 +51,7 @@ def offer(
     context["header_buttons"].append(button)
     also = SHEET.format(sheet) if is_chapter(name) else ""
     line = LINE.format(notebook=notebook, sheet=also, wheel=wheel)
-    body = parse(context["body"])
-    body.select("h1")[0].insert_after(parse(line))
-    context["body"] = str(body)
+    context["body"] = context["body"].replace("</h1>", f"</h1>{line}", 1)
 
 
 def finish_site(app: Sphinx, error: Exception | None) -> None:

@@ -1,6 +1,8 @@
 """Read off the built site the numbers that it gives to everything."""
 
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,16 +29,25 @@ class Numbers:
 def read_numbers(site: Path, pages: list[str]) -> Numbers:
     """Gather the numbers of these pages."""
     found = Numbers()
-    for page in pages:
-        body = read_article(site / f"{page}.html")
-        for box in body.select(".proof[id], .exercise[id], .math[id]"):
-            own = ":scope > .eqno, :scope > .admonition-title .caption-number"
-            if number := box.select_one(own):
-                anchor = str(box["id"])
-                target = Target(page, anchor, words(number))
-                found.targets[anchor.removeprefix("equation-")] = target
-        headings = body.select("h1 .section-number, h2 .section-number")
-        found.sections[page] = [words(h).rstrip(". ") for h in headings]
-        labels = select(body, "figure.hm-figure .hm-number")
-        found.figures[page] = [words(label).rstrip(".") for label in labels]
+    with ProcessPoolExecutor() as pool:
+        for own in pool.map(partial(_read_page, site), pages):
+            found.targets |= own.targets
+            found.sections |= own.sections
+            found.figures |= own.figures
+    return found
+
+
+def _read_page(site: Path, page: str) -> Numbers:
+    found = Numbers()
+    body = read_article(site / f"{page}.html")
+    for box in body.select(".proof[id], .exercise[id], .math[id]"):
+        own = ":scope > .eqno, :scope > .admonition-title .caption-number"
+        if number := box.select_one(own):
+            anchor = str(box["id"])
+            target = Target(page, anchor, words(number))
+            found.targets[anchor.removeprefix("equation-")] = target
+    headings = body.select("h1 .section-number, h2 .section-number")
+    found.sections[page] = [words(h).rstrip(". ") for h in headings]
+    labels = select(body, "figure.hm-figure .hm-number")
+    found.figures[page] = [words(label).rstrip(".") for label in labels]
     return found

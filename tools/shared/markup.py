@@ -1,6 +1,5 @@
 """Read and make pieces of a page."""
 
-from copy import copy
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
@@ -48,5 +47,7 @@ def remove(root: Tag, unwanted: str) -> Tag:
 
 def words(element: Tag) -> str:
     """Give an element's text on one line, with its maths as TeX."""
-    plain = remove(copy(element), ".headerlink, .eqno")
-    return " ".join(plain.get_text().split())
+    marks = element.find_all(class_=["headerlink", "eqno"])
+    skipped = {id(text) for mark in marks for text in mark.strings}
+    kept = (text for text in element.strings if id(text) not in skipped)
+    return " ".join("".join(kept).split())

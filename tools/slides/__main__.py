@@ -27,4 +27,5 @@ def main() -> None:
             print(f"{' +'[piece.shown]} {piece.kind:9}{label}{piece.text}")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -53,6 +55,17 @@ def choose(root: Path, site: Path, name: str) -> list[Piece]:
         raise ValueError(f"In chapters/{name}.ipynb, {error}") from None
 
 
+def make_deck(root: Path, site: Path, name: str) -> str:
+    """Give the HTML of a chapter's deck."""
+    template = Template((HERE / "deck.html").read_text("utf-8"))
+    credit = Template((HERE / "credit.html").read_text("utf-8"))
+    pieces = choose(root, site, name)
+    topics = group(pieces, credit.substitute(name=name))
+    return template.substitute(
+        title=escape(pieces[0].text), topics="\n".join(map(str, topics))
+    )
+
+
 def write_decks(root: Path, site: Path, names: list[str]) -> None:
     """Write some chapters' decks, and the files that they share."""
     static = site / "_static/slides"
@@ -62,12 +75,7 @@ def write_decks(root: Path, site: Path, names: list[str]) -> None:
         source = files("sphinx_revealjs") / "_static/revealjs" / file
         (static / "reveal" / source.name).write_bytes(source.read_bytes())
     (site / "slides").mkdir(exist_ok=True)
-    template = Template((HERE / "deck.html").read_text("utf-8"))
-    credit = Template((HERE / "credit.html").read_text("utf-8"))
-    for name in names:
-        pieces = choose(root, site, name)
-        topics = group(pieces, credit.substitute(name=name))
-        deck = template.substitute(
-            title=escape(pieces[0].text), topics="\n".join(map(str, topics))
-        )
-        (site / f"slides/{name}.html").write_text(deck, "utf-8")
+    with ProcessPoolExecutor() as pool:
+        decks = pool.map(partial(make_deck, root, site), names)
+        for name, deck in zip(names, decks, strict=True):
+            (site / f"slides/{name}.html").write_text(deck, "utf-8")

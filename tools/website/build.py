@@ -1,5 +1,6 @@
 """The Sphinx extension that adapts Jupyter Book to this book."""
 
+import gc
 import os
 import re
 from pathlib import Path
@@ -38,6 +39,14 @@ def execute(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     )
 
 
+def use_every_core(app: Sphinx, env: BuildEnvironment) -> None:
+    """Write the pages side by side. Jupyter Book has no option for it.
+
+    They are still read in turn, since one extension does not allow otherwise.
+    """
+    app.parallel = (os.cpu_count() or 1) + 1  # one only hands out the work
+
+
 def find_public_name(
     app: Sphinx, env: BuildEnvironment, link: pending_xref, text: Element
 ) -> Element | None:
@@ -63,8 +72,11 @@ def drop_scripts(
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the hooks."""
+    # Python would otherwise search the pages' trees for garbage over and over.
+    gc.set_threshold(100_000)
     app.connect("config-inited", configure)
     app.connect("env-before-read-docs", execute)
+    app.connect("env-updated", use_every_core)
     app.connect("missing-reference", find_public_name)
     app.connect("html-page-context", drop_scripts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
