@@ -10,10 +10,9 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from pages.markup import parse
 from plain.files import FOLDER, write_notebooks
-from plain.notebooks import is_chapter
-from repository import find_repository
+from shared.sources import is_chapter
+from website.repository import find_repository
 
 LINE = (
     '<p class="hm-how">To run this page, download its <a href="{notebook}" '
@@ -52,9 +51,7 @@ def offer(
     context["header_buttons"].append(button)
     also = SHEET.format(sheet) if is_chapter(name) else ""
     line = LINE.format(notebook=notebook, sheet=also, wheel=wheel)
-    body = parse(context["body"])
-    body.select("h1")[0].insert_after(parse(line))
-    context["body"] = str(body)
+    context["body"] = context["body"].replace("</h1>", f"</h1>{line}", 1)
 
 
 def finish_site(app: Sphinx, error: Exception | None) -> None:

@@ -1,8 +1,9 @@
 """Write each chapter's deck into the built site."""
 
 import json
-import re
 import shutil
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -11,12 +12,11 @@ from urllib.parse import urljoin, urlsplit
 
 from bs4 import Tag
 
-from pages.markup import parse
+from shared.markup import read_article
 from slides import defaults, marks
 from slides.pieces import Piece, read_section
 from slides.topics import group
 
-CHAPTER = re.compile(r"chapters/\d[^/]*")
 HERE = Path(__file__).parent
 REVEAL = [
     "LICENSE",
@@ -29,9 +29,7 @@ REVEAL = [
 def read_page(site: Path, name: str) -> Tag:
     """Give a chapter's text, with links that lead from a deck to the site."""
     page = f"chapters/{name}.html"
-    html = (site / page).read_text("utf-8")
-    start = html.index('<article class="bd-article">')
-    article = parse(html[start : html.index("</article>", start)])
+    article = read_article(site / page)
     for link in article.find_all("a", href=True):
         classes, address = link.get_attribute_list("class"), str(link["href"])
         if "headerlink" in classes:
@@ -57,6 +55,17 @@ def choose(root: Path, site: Path, name: str) -> list[Piece]:
         raise ValueError(f"In chapters/{name}.ipynb, {error}") from None
 
 
+def make_deck(root: Path, site: Path, name: str) -> str:
+    """Give the HTML of a chapter's deck."""
+    template = Template((HERE / "deck.html").read_text("utf-8"))
+    credit = Template((HERE / "credit.html").read_text("utf-8"))
+    pieces = choose(root, site, name)
+    topics = group(pieces, credit.substitute(name=name))
+    return template.substitute(
+        title=escape(pieces[0].text), topics="\n".join(map(str, topics))
+    )
+
+
 def write_decks(root: Path, site: Path, names: list[str]) -> None:
     """Write some chapters' decks, and the files that they share."""
     static = site / "_static/slides"
@@ -66,12 +75,7 @@ def write_decks(root: Path, site: Path, names: list[str]) -> None:
         source = files("sphinx_revealjs") / "_static/revealjs" / file
         (static / "reveal" / source.name).write_bytes(source.read_bytes())
     (site / "slides").mkdir(exist_ok=True)
-    template = Template((HERE / "deck.html").read_text("utf-8"))
-    credit = Template((HERE / "credit.html").read_text("utf-8"))
-    for name in names:
-        pieces = choose(root, site, name)
-        topics = group(pieces, credit.substitute(name=name))
-        deck = template.substitute(
-            title=escape(pieces[0].text), topics="\n".join(map(str, topics))
-        )
-        (site / f"slides/{name}.html").write_text(deck, "utf-8")
+    with ProcessPoolExecutor() as pool:
+        decks = pool.map(partial(make_deck, root, site), names)
+        for name, deck in zip(names, decks, strict=True):
+            (site / f"slides/{name}.html").write_text(deck, "utf-8")

@@ -1,6 +1,6 @@
 """Read and make pieces of a page."""
 
-from copy import copy
+from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
@@ -11,6 +11,13 @@ SPOILERS = ".solution, .hm-spoiler, details.hide"
 def parse(html: str) -> BeautifulSoup:
     """Parse a page, or a part of one."""
     return BeautifulSoup(html, "html.parser")
+
+
+def read_article(page: Path) -> Tag:
+    """Parse what a built page says, without the theme's frame around it."""
+    html = page.read_text("utf-8")
+    start = html.index('<article class="bd-article">')
+    return parse(html[start : html.rindex("</article>")])
 
 
 def make(name: str, text: str = "", **attributes: str) -> Tag:
@@ -40,5 +47,7 @@ def remove(root: Tag, unwanted: str) -> Tag:
 
 def words(element: Tag) -> str:
     """Give an element's text on one line, with its maths as TeX."""
-    plain = remove(copy(element), ".headerlink, .eqno")
-    return " ".join(plain.get_text().split())
+    marks = element.find_all(class_=["headerlink", "eqno"])
+    skipped = {id(text) for mark in marks for text in mark.strings}
+    kept = (text for text in element.strings if id(text) not in skipped)
+    return " ".join("".join(kept).split())
