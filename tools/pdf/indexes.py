@@ -26,8 +26,10 @@ def entry(words: str, *style: Tex) -> Tex:
 
 def mark_terms(page: nodes.Element, name: str, terms: list[Term]) -> None:
     """Index each term where it is defined, and where it is much discussed."""
-    for term in terms:
-        if name == term.page and (place := _definition(page, term)) is not None:
+    # A mark changes its place's text, and two terms may share a place.
+    places = [_definition(page, t) if name == t.page else None for t in terms]
+    for term, place in zip(terms, places, strict=True):
+        if place is not None:
             marks = [
                 anchor(f"{name}:{term.anchor}"),
                 entry(term.title, tex("|hmbold")),

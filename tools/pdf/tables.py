@@ -37,7 +37,8 @@ def place(page: nodes.Element, name: str) -> None:
             group(title),
             group(map(_line, head)),
         ]
-        breaks = lines > LONG and isinstance(table.parent, nodes.section)
+        is_boxed = not isinstance(table.parent, nodes.section | nodes.container)
+        breaks = lines > LONG and not is_boxed
         kind = "hmlongtable" if breaks else "hmtable"
         if lines > 1.3 * (len(head) + len(body)):  # rows of several lines
             rows = [tex("\\addlinespace[3pt]", [_line(row)]) for row in body]
