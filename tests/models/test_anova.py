@@ -168,3 +168,11 @@ def test_components_equal_scikit_learn(method, standardize, shape):
     }
     assert list(path.explained.index) == [0, 1, 2, 3, 4]
     close(path.explained[["X", "y"]], pd.DataFrame(shares))
+
+
+def test_f_tests_are_equal_when_their_values_are():
+    large = hm.ols(PLAIN, TABLE)
+    smalls = (hm.ols(f"y ~ {term}", TABLE) for term in "xxg")
+    first, again, other = (hm.f_test(small, large) for small in smalls)
+    assert first == again != other
+    assert len({first, again, other}) == 2

@@ -18,8 +18,8 @@ STYLE["float_format"] = lambda value: f"{value:z#.4g}".rstrip(".")
 class Report(ABC):
     """A frozen dataclass of results, which prints as a heading and a table."""
 
-    def __init_subclass__(cls, kw_only: bool = False) -> None:
-        dataclass(frozen=True, eq=False, repr=False, kw_only=kw_only)(cls)
+    def __init_subclass__(cls, kw_only: bool = False, eq: bool = False) -> None:
+        dataclass(frozen=True, eq=eq, repr=False, kw_only=kw_only)(cls)
 
     @abstractmethod
     def _report(self) -> tuple[str, pd.DataFrame]:

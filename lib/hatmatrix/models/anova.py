@@ -16,7 +16,7 @@ from hatmatrix.models.ols import rss_and_rank
 from hatmatrix.tables.columns import listing
 
 
-class FTest(Report):
+class FTest(Report, eq=True):
     """The result of `f_test`."""
 
     statistic: float  #: F.
