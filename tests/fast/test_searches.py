@@ -139,3 +139,15 @@ def test_dropping_columns_needs_no_new_factor(monkeypatch):
     )
     assert len(hm.stepwise(*correlated(400, 60), "bic").names) < 10
     assert len(calls) <= 2
+
+
+def test_stepwise_drops_a_spanned_term_beside_a_near_copy():
+    for seed in range(0, 120, 4):
+        rng = np.random.default_rng(seed)
+        a, (u, x, e) = rng.integers(0, 3, 60), rng.normal(size=(3, 60))
+        table = pd.DataFrame({"a": pd.Categorical(a), "u": u, "x": x})
+        table = table.assign(first=1.0 * (a == 0), cm=(2.54 * x).round(12))
+        table["y"] = a * u + x + e
+        fit = hm.stepwise("y ~ first + a * u + x + cm", table)
+        assert "a[2]:u" in fit.names
+        assert "first" not in fit.names

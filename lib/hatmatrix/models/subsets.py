@@ -117,8 +117,7 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
         fault = f"The full model fits all {problem.n} rows exactly"
         raise ValueError(f"{fault}. Use more rows, or forward or lasso.")
     # Exact fits must tie, and not be ranked by their rounding errors.
-    noise = problem.residual_noise(full.coef)
-    floor = noise**2 if problem.is_exact(full.coef) else 0
+    floor = problem.is_exact(full.coef) * problem.residual_noise(full.coef) ** 2
 
     def score(rss: float, rank: int) -> float:
         return problem.n * np.log(max(rss, floor) or 1) + charge * rank
@@ -131,14 +130,15 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
         terms, least, best = model.terms, 0.0, None
         free = {t for t in every if not wholes[t] & terms}
         free -= {whole for t in every if t not in terms for whole in wholes[t]}
-        now = score(float(model.e @ model.e), int(model.kept.sum()))
+        now = score(float(model.e @ model.e), rank := int(model.kept.sum()))
         for t in model.worth_trying(free):
             refit = model.is_vague and rss_and_rank(problem, terms ^ {t})
-            change = score(*(refit or model.after(t))) - now
-            if abs(change) < HALF_DIGITS and t in terms:
+            change = score(*(moved := refit or model.after(t))) - now
+            tie = 1 if moved[1] == rank else HALF_DIGITS  # rounding blurs spans
+            if abs(change) < tie and t in terms:
                 best = t  # the other terms span it, so it goes first
                 break
-            if change < least - HALF_DIGITS:
+            if change < least - tie:
                 least, best = change, t
         if best is None or terms in seen:  # only rounding could lead back
             break
