@@ -103,9 +103,9 @@ def robust_table(
 
     For independent rows these are HC3, with the t distribution on
     ``fit.df_resid`` degrees of freedom. With a label for each row in
-    ``clusters``, errors may also be correlated within each of the G clusters.
-    The variance then has the usual factor G/(G − 1)·(n − 1)/(n − rank), and t
-    has G − 1 degrees of freedom. Both are approximate. Under HC3, a coefficient
+    ``clusters``, errors may also be correlated within each of the J clusters.
+    The variance then has the usual factor J/(J − 1)·(n − 1)/(n − rank), and t
+    has J − 1 degrees of freedom. Both are approximate. Under HC3, a coefficient
     that depends on a row of leverage 1 has NaN, as an aliased one has.
 
     >>> fit = hm.ols("lpsa ~ lcavol", hm.datasets.prostate())
@@ -123,14 +123,14 @@ def robust_table(
         se[lengths(A[~seen]) > HALF_DIGITS * lengths(A)] = np.nan
         return fit.table_from(se, level)
     groups = read_groups(clusters, fit.data.index, len(e), "clusters")
-    if (G := len(pd.unique(groups[fit.data.w > 0]))) < 2:
+    if (J := len(pd.unique(groups[fit.data.w > 0]))) < 2:
         raise ValueError("clusters has only one label with any weight.")
     sums = pd.DataFrame(A * e[:, None], copy=False).groupby(groups).sum()
-    factor = G / (G - 1) * (fit.n - 1) / fit.df_resid
+    factor = J / (J - 1) * (fit.n - 1) / fit.df_resid
     se = np.sqrt(factor) * lengths(sums.to_numpy())
     # The residuals can say nothing about a cluster's own mean.
     se[se < HALF_DIGITS * sigma * lengths(A)] = np.nan
-    return fit.table_from(se, level, G - 1)
+    return fit.table_from(se, level, J - 1)
 
 
 def weighted_residuals(fit: Fit) -> Vector:
