@@ -141,3 +141,12 @@ def test_a_failed_svd_is_reported(monkeypatch):
 def test_numpy_matrices_are_read_as_arrays():
     fit = hm.ols(np.matrix(X), np.matrix(y).T)
     assert_allclose(fit.residuals, hm.ols(X, y).residuals)
+
+
+@pytest.mark.parametrize("by_formula", [False, True])
+def test_dummies_that_would_fill_the_memory_are_refused(by_formula):
+    firms = pd.DataFrame({"firm": pd.Categorical(np.arange(200_000) % 5000)})
+    y = np.arange(200_000.0)
+    given = ("y ~ firm", firms.assign(y=y)) if by_formula else (firms, y)
+    with pytest.raises(ValueError, match="'firm', with 5,000 levels.* 4 GB"):
+        hm.ols(*given)

@@ -60,10 +60,9 @@ class Posterior(Model):
 
     def table(self, level: float = 0.95) -> pd.DataFrame:
         """Give each posterior mean, sd and central credible interval."""
-        level = read_level(level)
-        values = {"mean": np.append(self.intercept, self.coef)}
-        values |= self._describe([(1 - level) / 2, (1 + level) / 2])
-        return pd.DataFrame(values, self.coding.labels)
+        tails = [(1 - read_level(level)) / 2, (1 + level) / 2]
+        mean = {"mean": np.append(self.intercept, self.coef)}
+        return pd.DataFrame(mean | self._describe(tails), self.coding.labels)
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         return "Posterior means, with 95% credible intervals", self.table()

@@ -11,7 +11,7 @@ from pandas.api.types import infer_dtype
 from hatmatrix.core.types import EPS, Indices, Mask, Vector
 
 Levels = tuple[Hashable, ...]
-MAX_LEVELS = 100
+MAX_LEVELS, MAX_DUMMIES = 100, 500_000_000  # the second counts entries: 4 GB
 DECLARE = "declare the column with .astype('category')"
 CONVERT = "Convert it, or read the file with hm.read_table."
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
@@ -133,16 +133,17 @@ def read_numbers(name: str, column: pd.Series) -> Vector:
 
 def read_categories(name: str, column: pd.Series, levels: Levels) -> Indices:
     """Return the position of each row's category among the levels."""
+    if len(column) * len(levels) > MAX_DUMMIES:
+        fault = f"The dummies of {name!r}, with {len(levels):,} levels,"
+        raise ValueError(f"{fault} need over 4 GB. Pool levels, or cut rows.")
     codes, found = column.array.factorize()
     labels = [*map(tidy, np.asarray(found, object)), ""]  # a gap's code is −1
     require_complete(np.array([v != "" for v in labels])[codes, None], [name])
     position = {level: i for i, level in enumerate(levels)} | {"": -1}
     if unseen := [label for label in labels if label not in position]:
-        raise ValueError(
-            f"{name!r} has {listing(unseen)}, but the model knows only "
-            f"{listing(levels)}. Correct the value, or declare every "
-            "category with pandas.Categorical before fitting."
-        )
+        fault = f"{name!r} has {listing(unseen)}, but the model knows only"
+        advice = "Correct it, or declare all levels with pandas.Categorical."
+        raise ValueError(f"{fault} {listing(levels)}. {advice}")
     return np.array([position[v] for v in labels], dtype=np.intp)[codes]
 
 
