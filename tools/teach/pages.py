@@ -1,6 +1,7 @@
 """Write Markdown as a page that reads offline, and prints."""
 
 import os
+import re
 import shutil
 from html import escape
 from importlib.resources import files
@@ -13,6 +14,9 @@ from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 MATHJAX = "tex-svg-full.js"  # one file, with its fonts inside
+# A line must not break between a formula and the comma or stop after it.
+STOPPED = re.compile(r'<span class="math inline">[^<]*</span>[,.;:?)]+')
+BOUND = r'<span style="white-space: nowrap">\g<0></span>'
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "layouts"),
     autoescape=True,
@@ -52,4 +56,4 @@ class Folder:
         script = Path(os.path.relpath(self.root / MATHJAX, file.parent))
         page = _TEMPLATES.get_template(f"{layout}.html")
         html = page.render(values, mathjax=script.as_posix())
-        file.write_text(html, encoding="utf-8")
+        file.write_text(STOPPED.sub(BOUND, html), encoding="utf-8")
