@@ -66,10 +66,16 @@ def link_from_site(app: Sphinx, error: Exception | None) -> None:
         offer.link(Path(app.outdir))
 
 
+def choose_writer(app: Sphinx) -> None:
+    """Register it late, or the site's theme would leave out its own."""
+    if app.builder.name == "latex":
+        app.set_translator("latex", Writer)
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the hooks."""
     app.add_config_value("pdf_page", "", "")  # a page to typeset alone
-    app.set_translator("latex", Writer)
+    app.connect("builder-inited", choose_writer)
     app.connect("config-inited", configure)
     app.connect(
         "doctree-resolved", rewrite, priority=400
