@@ -7,6 +7,7 @@ from plain.numbers import Target
 TARGETS = {
     "here": Target("chapters/02-b", "here", "Lemma 2.4"),
     "sum": Target("chapters/02-b", "equation-sum", "(2.1)"),
+    "chapters/02-b#anns": Target("chapters/02-b", "ann-s", ""),
     "there": Target("chapters/01-a", "there", "Theorem 1.1"),
 }
 
@@ -24,6 +25,7 @@ def plain(source, is_whole=True):
         ("{prf:ref}`there`", "[Theorem 1.1](../chapters/01-a.html#there)"),
         ("[x](appendix/data.md#y)", "[x](../chapters/appendix/data.html#y)"),
         ("[x](#y)", "[x](../chapters/02-b.html#y)"),
+        ("[x](#anns)", "[x](../chapters/02-b.html#ann-s)"),
         (":::{prf:proof}\nSo.\n:::", "*Proof.* So. ∎"),
         ("```\n% \\$ [x](#y)\n```", "```\n% \\$ [x](#y)\n```"),
         ('<span data-print="Look.">Drag.</span>', "Drag."),

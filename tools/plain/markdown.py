@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from plain.numbers import Target
+from plain.numbers import Target, section_key
 
 SITE = "../"  # from the notebooks' folder. The download button makes it whole.
 DIRECTIVE = re.compile(
@@ -113,7 +113,10 @@ class Writer:
     def _link(self, link: re.Match[str]) -> str:
         file = posixpath.join(posixpath.dirname(self.page), link[1])
         page = posixpath.splitext(posixpath.normpath(file))[0]
-        return f"]({SITE}{page if link[1] else self.page}.html{link[2] or ''})"
+        page, anchor = page if link[1] else self.page, link[2] or ""
+        if (section := section_key(page, anchor[1:])) in self.targets:
+            return f"]({self._address(section)})"
+        return f"]({SITE}{page}.html{anchor})"
 
 
 def _run_in(head: str, body: str) -> str:

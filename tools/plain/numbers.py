@@ -10,7 +10,7 @@ from shared.markup import read_article, select, words
 
 
 class Target(NamedTuple):
-    """A labelled theorem, exercise or equation."""
+    """A section, or a labelled theorem, exercise or equation."""
 
     page: str
     anchor: str
@@ -24,6 +24,11 @@ class Numbers:
     targets: dict[str, Target] = field(default_factory=dict)
     sections: dict[str, list[str]] = field(default_factory=dict)
     figures: dict[str, list[str]] = field(default_factory=dict)
+
+
+def section_key(page: str, anchor: str) -> str:
+    """Name a section. A chapter writes doctors where the site has doctor-s."""
+    return f"{page}#{anchor.replace('-', '')}"
 
 
 def read_numbers(site: Path, pages: list[str]) -> Numbers:
@@ -46,6 +51,9 @@ def _read_page(site: Path, page: str) -> Numbers:
             anchor = str(box["id"])
             target = Target(page, anchor, words(number))
             found.targets[anchor.removeprefix("equation-")] = target
+    for section in body.select("section[id]"):
+        anchor = str(section["id"])
+        found.targets[section_key(page, anchor)] = Target(page, anchor, "")
     headings = body.select("h1 .section-number, h2 .section-number")
     found.sections[page] = [words(h).rstrip(". ") for h in headings]
     labels = select(body, "figure.hm-figure .hm-number")
