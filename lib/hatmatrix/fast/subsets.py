@@ -95,8 +95,7 @@ def backward_fits(problem: Problem) -> Matrix:
     left = independent_columns(problem.X, problem.noise).tolist()
     R, c, dropped = problem.X[:, left], problem.y, list[int]()
     while left:
-        if len(left) < len(problem.noise):
-            R, c = linalg.triangulate(R, c)
+        R, c = linalg.triangulate(R, c)
         kappa = condition(R[: len(left)])
         # Beside near copies, an update ruins the duals, so find them afresh.
         steps = len(left) if kappa < MAX_UPDATED else 1
