@@ -6,7 +6,6 @@ from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from hatmatrix.core import linalg
 from hatmatrix.core.linalg import condition, lengths, r_factor, subtract_outer
@@ -292,7 +291,7 @@ class StackedTree(Tree):
         if is_safe or k < f or node[0] >= self.record[f]:
             return  # no best subset needs dependent columns
         if k < len(S):  # column k is redundant: see which others it repeats
-            c = abs(solve_triangular(R[:k, :k], R[:k, k])) if k else noise[:0]
+            c = abs(linalg.invert_triangle(R[:k, :k]) @ R[:k, k])
             tied = c * lengths(R[:, :k]) > noise[k] + noise[:k] @ c
             can_fix = tied.sum() > 1 and tied[f:].any()  # one copy will do
         else:
