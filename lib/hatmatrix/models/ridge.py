@@ -1,7 +1,5 @@
 """Ridge regression."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from hatmatrix.core.arguments import read_grid, require_at_most_one
@@ -52,9 +50,9 @@ def ridge(
     if has_32_bits and not penalised and grid.all():
         spectrum = decompose(problem, standardize, penalised=True)
     coefs = spectrum.coefficients(grid)
-    is_default = lambdas is None and df is None
-    path = RidgePath.of(problem, "ridge", "lambda", coefs, grid, svd=spectrum)
-    return replace(path, settings={"df": None}, open_ended=is_default)
+    rest: dict = {"svd": spectrum, "settings": {"df": None}}
+    rest["open_ended"] = lambdas is None and df is None
+    return RidgePath.of(problem, "ridge", "lambda", coefs, grid, **rest)
 
 
 declare(ridge, leave_one_out=left_out_residuals)
