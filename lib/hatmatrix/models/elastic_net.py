@@ -1,7 +1,6 @@
 """The elastic net."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from inspect import unwrap
@@ -88,9 +87,9 @@ def elastic_net(
             coefs[grid == 0] = net.least_penalty(X, y, l2 / l1)
         coefs *= s / scale
         df = partial(_df, X, coefs, l2 * grid)
-    path = NetPath.of(problem, "elastic net", "lambda", coefs, grid, find_df=df)
-    settings = {"l1_ratio": l1_ratio}
-    return replace(path, settings=settings, open_ended=lambdas is None)
+    rest: dict = {"find_df": df, "settings": {"l1_ratio": l1_ratio}}
+    rest["open_ended"] = lambdas is None
+    return NetPath.of(problem, "elastic net", "lambda", coefs, grid, **rest)
 
 
 def _default_grid(problem: Problem, X: Matrix, top: float, l2: float) -> Vector:
