@@ -14,6 +14,7 @@ from hatmatrix.fast import (
     factors,
     subsets,
     svd,
+    sweep,
     working_set,
 )
 from hatmatrix.models import method
@@ -182,7 +183,7 @@ def test_only_a_triangle_is_not_factored_again(shape):
 def test_inner_products_leave_the_lasso_as_it_was(name, monkeypatch):
     X, y = (HARD | DESIGNS)[name]
     quick = hm.lasso(X, y).predict(X)
-    monkeypatch.setattr(active_set, "LEAST_SQUARED", 1)
+    monkeypatch.setattr(sweep, "BATCH", 0)
     assert_allclose(quick, hm.lasso(X, y).predict(X), atol=1e-8 * y.std())
 
 

@@ -111,7 +111,7 @@ class ByFactors:
         """Yield each fold's grid, and its models' RSS on the held-out rows."""
         data, pairs = self.data, self.splits.pairs
         own = (factors.quick_triangle(data.take(r)) for r, _ in pairs)
-        training = own if pairs else factors.training_factors(self._blocks)
+        training = own if pairs else factors.training_factors(self._blocks, [])
         for k, R in enumerate(training):
             block, rows = self._blocks[k], self.splits.training(k)
             problem = data.problem_from(R, rows)

@@ -1,7 +1,7 @@
 """The QR factorisation, and the triangles that come from it."""
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import bandwidth, blas, lapack
 
 from hatmatrix.core.types import Mask, Matrix, Vector
 
@@ -31,7 +31,7 @@ def subtract_outer(A: Matrix, u: Vector, v: Vector) -> None:
 def r_factor(A: Matrix, overwrite: bool = False) -> Matrix:
     """Return R of A = QR, by Householder reflections, without forming Q."""
     k = min(A.shape)
-    if k == 0 or (k > 64 and not (A[-1, 0] or np.tril(A, -1).any())):
+    if k == 0 or (k > 64 and not (A[-1, 0] or bandwidth(A)[0])):
         return A[:k]  # it is triangular already
     # dgeqrt is recursive, and on tall matrices far faster than numpy's qr.
     panel = min(k, 8 if k < 64 else 16 if k < 256 else max(32, k // 32))

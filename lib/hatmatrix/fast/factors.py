@@ -4,10 +4,10 @@ A solver needs a small matrix F with FᵀF = AᵀA, where A = [1 X y], and with
 zeros below its first entry, so that dropping the first row centres the rest.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
-from itertools import takewhile
+from itertools import groupby
 
 import numpy as np
 from scipy.linalg import lapack
@@ -19,8 +19,6 @@ from hatmatrix.core.types import Matrix, Vector
 
 FEW_ENTRIES = 5000  # with no more than this, QR is as quick
 BLOCK_ENTRIES = 200_000  # this many stay in the processor's cache
-FEW_FOLDS = 20  # adding up their inner products takes K² steps
-FEW_ROWS = 200  # so few are quicker to carry along than to factor
 
 
 def is_wide(X: Matrix) -> bool:
@@ -49,14 +47,18 @@ def quick_triangle(rows: Design) -> Matrix:
 
 
 def merge(blocks: list[Matrix]) -> Matrix:
-    """Factor the rows of all the blocks together."""
-    A = np.concatenate(blocks)
-    if len(A) <= A.shape[1] - 2:  # so X has no more rows than columns
-        reflect(A)
-        return A
-    pays = len(A) > A.shape[1] and A.size > FEW_ENTRIES
-    R = safe_cholesky(A.T @ A) if pays else None
-    return r_factor(A) if R is None else R
+    """Factor the rows of all the blocks, of which square ones are triangles."""
+    R, width = blocks[0], blocks[0].shape[1]
+    if len(R) == width:  # so fold the others into it, passing over the zeros
+        for is_square, run in groupby(blocks[1:], lambda B: len(B) == width):
+            for B in run if is_square else [np.concatenate(list(run))]:
+                R = lapack.dtpqrt(width * is_square, min(width, 16), R, B)[0]
+        return R
+    R = np.concatenate(blocks)
+    if len(R) > width - 2:  # so X has more rows than columns
+        return r_factor(R)
+    reflect(R)
+    return R
 
 
 def reflect(A: Matrix) -> Vector:
@@ -79,30 +81,17 @@ def safe_cholesky(G: Matrix) -> Matrix | None:
 def stand_in(rows: Design) -> Matrix:
     """Give a factor of a fold's rows, or those rows if they are few."""
     n, p = rows.X.shape
-    return quick_triangle(rows) if n > 2 * p else rows.stack()
+    return quick_triangle(rows) if n > p else rows.stack()
 
 
-def training_factors(blocks: list[Matrix]) -> Iterable:
-    """For each block in turn, factor all the others."""
-    n, width = min(A.shape for A in blocks)
-    if len(blocks) <= FEW_FOLDS and 2 * n > width and n * width > FEW_ENTRIES:
-        G = [A.T @ A for A in blocks]  # only added, since differences cancel
-        sums = (reduce(np.add, G[:k] + G[k + 1 :]) for k in range(len(G)))
-        safe = [*takewhile(lambda R: R is not None, map(safe_cholesky, sums))]
-        if len(safe) == len(G):
-            return safe
-        # Fewer rows would hardly be safer, so do not try Cholesky on them.
-        return _by_halves(blocks, [], lambda parts: r_factor(np.vstack(parts)))
-    return _by_halves(blocks, [], merge)
-
-
-def _by_halves(blocks: list, rest: list, join: Callable) -> Iterator[Matrix]:
-    """Let each half share a factor of the other: K blocks take log K passes."""
+def training_factors(blocks: list[Matrix], rest: list) -> Iterator[Matrix]:
+    """For each block in turn, factor all the others, and the rest."""
     if len(blocks) == 1:
-        yield join(rest)
+        yield merge(rest)
         return
-    if sum(map(len, rest)) > max(2 * blocks[0].shape[1], FEW_ROWS):
-        rest = [join(rest)]
+    # Each half shares one factor of the other, so K blocks take log K passes.
+    if sum(map(len, rest)) > blocks[0].shape[1]:
+        rest = [merge(rest)]
     left, right = blocks[: len(blocks) // 2], blocks[len(blocks) // 2 :]
-    yield from _by_halves(left, rest + right, join)
-    yield from _by_halves(right, rest + left, join)
+    yield from training_factors(left, rest + right)
+    yield from training_factors(right, rest + left)

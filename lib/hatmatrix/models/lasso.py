@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from hatmatrix.core.problem import Problem
 from hatmatrix.core.report import watched
 from hatmatrix.core.types import Knot, Matrix, Values, Vector
 from hatmatrix.fast.active_set import FactoredSet
+from hatmatrix.fast.sweep import SLACK, SweptSet
 from hatmatrix.fast.working_set import sparse_path
 from hatmatrix.methods import thresholds
 from hatmatrix.methods.homotopy import lambda_max
@@ -21,10 +23,19 @@ from hatmatrix.models.method import method
 def knots(
     X: Matrix, y: Vector, stop: float = 0, start: Knot | None = None
 ) -> Iterator[Knot]:
-    """Follow the path, with the equations that are quick and careful."""
-    if X.size == 0:
-        return iter([(0.0, np.zeros(X.shape[1]))])
-    return watched(FactoredSet(X, y, start).knots(stop), "knots")
+    """Follow the path quickly, and from where that gives up, carefully."""
+    before = last = start or (lambda_max(X, y), np.zeros(X.shape[1]))
+    if last[0] > stop:
+        for knot in SweptSet(X, y, last[1]).knots(stop):
+            if knot[0] < last[0] * (1 - SLACK):  # the first may be the start
+                yield last
+                before, last = last, knot
+    if last[0] <= stop:
+        yield last
+        return
+    middle = (before[0] + last[0]) / 2, (before[1] + last[1]) / 2  # not a knot
+    rest = FactoredSet(X, y, middle).knots(stop)
+    yield from islice(rest, before is not last, None)
 
 
 def read_off(
@@ -32,20 +43,20 @@ def read_off(
 ) -> tuple[Vector, Matrix]:
     """Give λ and β where a position that rises along the path is `at`."""
     # Keep only the knots on either side of a value, and stop after the last.
-    marks, kept, passed = sorted(at.tolist()), list[Knot](), list[int]()
-    for knot in path:
-        passed.append(bisect(marks, position(*knot)))
-        if passed[-3:] == [passed[-1]] * 3:  # no value is beside the last knot
+    marks, kept = sorted(at.tolist()), list[tuple]()
+    for knot in watched(path, "knots"):
+        passed = bisect(marks, place := position(*knot))
+        if len(kept) > 1 and kept[-2][0] == passed:
             kept.pop()
-        kept.append(knot)
-        if passed[-1] == len(marks):
+        kept.append((passed, place, *knot))
+        if passed == len(marks):
             break
-    places = np.interp(at, [position(*k) for k in kept], np.arange(len(kept)))
-    lambdas, solutions = map(np.array, zip(*kept, strict=True))
-    share, left = places % 1, places.astype(np.intp)
-    coefs = solutions[left]
-    coefs += share[:, None] * (solutions.take(left + 1, 0, mode="clip") - coefs)
-    return np.interp(places, np.arange(len(kept)), lambdas), coefs
+    _, positions, lambdas, solutions = map(np.array, zip(*kept, strict=True))
+    share, left = np.modf(np.interp(at, positions, np.arange(len(kept))))
+    ends = left.astype(np.intp) + [[0], [1]]
+    above, below = solutions.take(ends, 0, mode="clip")
+    coefs = above + share[:, None] * (below - above)
+    return np.interp(at, positions, lambdas), coefs
 
 
 def lasso_coefficients(
@@ -117,7 +128,8 @@ def lasso_knots(problem: Problem, *, standardize: bool = True) -> Path:
     [3.0, 2.0, 0.5, 0.0]
     """
     R, c, scale = problem.full_rank(standardize)
-    found = [(lam, b.nonzero()[0], b[b != 0]) for lam, b in knots(R, c)]
+    path = watched(knots(R, c), "knots")
+    found = [(lam, b.nonzero()[0], b[b != 0]) for lam, b in path]
     coefs = np.zeros((len(found), len(scale)))
     for coef, (_, A, beta) in zip(coefs, found, strict=True):
         coef[A] = beta / scale[A]
