@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 import hatmatrix as hm
 import nist
 from hatmatrix.core.problem import design
-from hatmatrix.fast.factors import merge, quick_triangle
+from hatmatrix.fast.factors import merge, stand_in
 from hatmatrix.fast.svd import svd
 from problems import assert_optimal, correlated
 
@@ -21,7 +21,7 @@ def test_every_route_keeps_the_inner_products(shape, intercept):
     shift = np.linspace(-1, 1, X.shape[1] + 1)
     A = np.c_[np.ones(len(y)), np.c_[X, y] - shift][:, 1 - intercept :]
     rows = replace(design(X, y, intercept=intercept), shift=shift)
-    for F in quick_triangle(rows), merge([rows.stack()]):
+    for F in merge([stand_in(rows)]), merge([rows.stack()]):
         assert_allclose(F.T @ F, A.T @ A, atol=1e-9)
         assert not F[1:, 0].any()
 

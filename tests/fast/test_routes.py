@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose
 
 import hatmatrix as hm
 from designs import DESIGNS
-from hatmatrix.assess import criteria
 from hatmatrix.core import linalg, rank
 from hatmatrix.fast import (
     active_set,
@@ -14,7 +13,6 @@ from hatmatrix.fast import (
     factors,
     subsets,
     svd,
-    sweep,
     working_set,
 )
 from hatmatrix.models import method
@@ -54,8 +52,8 @@ ROUTES = {
     ),
     "restored rows": (
         lambda: hm.ridge_scores(*WIDE)["loo"],
-        svd.restore_rows,
-        (criteria, "quick_problem", FACTOR_EVERYTHING[2]),
+        factors.reflect,
+        (svd, "is_wide", nothing),
     ),
     "one fit for all rows": (
         lambda: (
@@ -63,13 +61,18 @@ ROUTES = {
                 hm.ridge, *correlated(30, 4), range(30), **UNSCALED
             ).mean
         ),
-        svd.left_out_residuals,
-        (hm.ridge, "solver", hm.ridge.solver._replace(leave_one_out=None)),
+        svd.RidgePath.left_out_residuals,
+        (svd.RidgePath, "left_out_residuals", None),
     ),
-    "folds' inner products": (
+    "folds' triangles": (
         lambda: hm.cross_validate(hm.ridge, *correlated(1000, 60)).errors,
-        factors.training_factors,
-        (factors, "FEW_FOLDS", 0),
+        factors.merge,
+        (factors, "merge", lambda blocks: linalg.r_factor(np.vstack(blocks))),
+    ),
+    "sweeps": (
+        lambda: hm.lasso(*TALL).coefs,
+        active_set.SweptSet.change,
+        (active_set, "BATCH", 0),
     ),
     "working set": (
         lambda: hm.lasso(*WIDE).coefs,
@@ -107,25 +110,24 @@ def test_a_fast_path_is_taken_and_changes_nothing(name, monkeypatch):
     assert_allclose(quick, job(), rtol=1e-8, atol=1e-9)
 
 
-@pytest.mark.parametrize(("folds", "halves"), [(10, False), (25, True)])
-def test_only_few_folds_add_up_their_inner_products(folds, halves, monkeypatch):
-    calls, plain = [], factors._by_halves
-    monkeypatch.setattr(
-        factors, "_by_halves", lambda *a: calls.append(1) or plain(*a)
-    )
-    hm.cross_validate(hm.ridge, *correlated(2500, 80), folds, lambdas=1)
-    assert bool(calls) == halves
-
-
-def test_folds_try_unsafe_inner_products_only_once(monkeypatch):
+@pytest.mark.parametrize("folds", [2, 10, 25, 1000])
+def test_each_training_factor_keeps_its_rows_inner_products(folds):
     X, y = correlated(1000, 60)
     X[:, 0] = X[:, 1] + X[:, 2]
-    blocks, calls = np.split(np.c_[np.ones(1000), X, y], 10), []
-    monkeypatch.setattr(factors, "safe_cholesky", calls.append)
-    for k, R in enumerate(factors.training_factors(blocks)):
-        A = np.vstack(blocks[:k] + blocks[k + 1 :])
+    rows = np.split(np.c_[np.ones(1000), X, y], folds)
+    blocks = [linalg.r_factor(A) if len(A) > 60 else A for A in rows]
+    for k, R in enumerate(factors.training_factors(blocks, [])):
+        A = np.vstack(rows[:k] + rows[k + 1 :])
         assert_allclose(R.T @ R, A.T @ A, atol=1e-8)
-    assert (k, len(calls)) == (9, 1)
+        assert not np.tril(R, -1).any()
+    assert k == folds - 1
+
+
+def test_folds_that_are_triangles_are_not_factored_again(monkeypatch):
+    rows = np.split(np.column_stack(correlated(1000, 60)), 10)
+    blocks = [linalg.r_factor(A) for A in rows]
+    monkeypatch.setattr(factors, "r_factor", None)
+    assert len([*factors.training_factors(blocks, [])]) == 10
 
 
 @pytest.mark.parametrize("solver", [hm.lasso, hm.elastic_net])
@@ -146,27 +148,11 @@ def test_the_net_needs_neither_rank_nor_shared_products(name, monkeypatch):
     monkeypatch.setattr(elastic_net, "MAX_COLUMNS", 0)
     quick = hm.elastic_net(X, y)
     monkeypatch.setattr(elastic_net, "is_wide", lambda _: True)
-    monkeypatch.setattr(elastic_net, "TINY", 0)
     monkeypatch.setattr(elastic_net, "LEAST_RIDGE", 1e9)
     plain = hm.elastic_net(X, y)
     assert_allclose(quick.grid, plain.grid)
     limit = 1e-8 * abs(plain.coefs).max()
     assert_allclose(quick.coefs, plain.coefs, rtol=0, atol=limit)
-
-
-def test_foreseeing_the_signs_saves_the_net_some_solving(monkeypatch):
-    X, y = correlated(300, 150, rho=0)
-    calls, solve = [], elastic_net.RefinedRidge.solve
-    monkeypatch.setattr(
-        elastic_net.RefinedRidge,
-        "solve",
-        lambda *a: calls.append(1) or solve(*a),
-    )
-    assert_optimal(X, y, hm.elastic_net(X, y, l1_ratio=0.5), 0.5)
-    quick = len(calls)
-    monkeypatch.setattr(elastic_net, "TINY", 0)
-    hm.elastic_net(X, y, l1_ratio=0.5)
-    assert 1.2 * quick < len(calls) - quick
 
 
 @pytest.mark.parametrize("shape", [(70, 70), (71, 70), (70, 90)])
@@ -183,7 +169,7 @@ def test_only_a_triangle_is_not_factored_again(shape):
 def test_inner_products_leave_the_lasso_as_it_was(name, monkeypatch):
     X, y = (HARD | DESIGNS)[name]
     quick = hm.lasso(X, y).predict(X)
-    monkeypatch.setattr(sweep, "BATCH", 0)
+    monkeypatch.setattr(active_set, "BATCH", 0)
     assert_allclose(quick, hm.lasso(X, y).predict(X), atol=1e-8 * y.std())
 
 
@@ -192,3 +178,24 @@ def test_the_lasso_gives_up_inner_products_only_when_it_must(monkeypatch):
     assert_optimal(*TALL, hm.lasso(*TALL))
     with pytest.raises(TypeError, match="NoneType"):
         hm.lasso(*DESIGNS["near copies"])
+
+
+@pytest.mark.parametrize("sweeps", [0, 1, 2, 17, 39])
+def test_qr_takes_over_from_any_sweep(sweeps, monkeypatch):
+    whole, swept = hm.lasso_knots(*TALL), active_set.SweptSet.knots
+    monkeypatch.setattr(
+        active_set.SweptSet, "knots", lambda *args: [*swept(*args)][:sweeps]
+    )
+    path = assert_runs(lambda: hm.lasso_knots(*TALL), linalg.orthogonalise)
+    assert_allclose(path.grid, whole.grid, rtol=1e-8)
+    assert_allclose(path.coefs, whole.coefs, atol=1e-9)
+
+
+def test_sweeps_that_have_drifted_are_not_used(monkeypatch):
+    daxpy = active_set.blas.daxpy
+    monkeypatch.setattr(
+        active_set.blas,
+        "daxpy",
+        lambda x, y, n, a: daxpy(x, y, n, 1.000001 * a),
+    )
+    assert_optimal(*TALL, hm.lasso(*TALL))

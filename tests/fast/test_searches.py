@@ -12,7 +12,7 @@ from designs import DESIGNS, near_copies, one_hot, planted
 from hatmatrix.core.problem import design
 from hatmatrix.fast import subsets
 from hatmatrix.methods.best_subset import Tree, branch_and_bound
-from hatmatrix.models.ols import rss_and_rank
+from hatmatrix.models.aliases import Solution
 from problems import HARD, correlated, tied
 
 
@@ -117,7 +117,9 @@ def test_every_neighbour_is_as_a_refit_finds_it(name):
     every = set(range(len(problem.coding.terms)))
     model, rng = subsets.Neighbours(problem, every), np.random.default_rng(0)
     for step in [*rng.permutation(len(every)), *rng.choice(len(every), 20)]:
-        refits = {t: rss_and_rank(problem, model.terms ^ {t}) for t in every}
+        refits = {
+            t: Solution(problem).rss_and_rank(model.terms ^ {t}) for t in every
+        }
         for t, (rss, new_rank) in refits.items():
             assert model.after(t) == (
                 pytest.approx(rss, 1e-6, 0),
@@ -129,16 +131,7 @@ def test_every_neighbour_is_as_a_refit_finds_it(name):
             assert min(map(rivals.get, tried)) <= (1 + 1e-6) * min(
                 rivals.values()
             )
-        model.move(int(step))
-
-
-def test_dropping_columns_needs_no_new_factor(monkeypatch):
-    calls, factor = [], subsets.Neighbours._factor
-    monkeypatch.setattr(
-        subsets.Neighbours, "_factor", lambda m: calls.append(1) or factor(m)
-    )
-    assert len(hm.stepwise(*correlated(400, 60), "bic").names) < 10
-    assert len(calls) <= 2
+        model = subsets.Neighbours(problem, model.terms ^ {int(step)})
 
 
 def test_stepwise_drops_a_spanned_term_beside_a_near_copy():

@@ -5,12 +5,12 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Lasso, lars_path
 
 import hatmatrix as hm
+from hatmatrix.fast.active_set import knots as follow_carefully
 from hatmatrix.methods.coordinate_descent import (
     coordinate_descent,
     kkt_violation,
 )
 from hatmatrix.methods.homotopy import homotopy
-from hatmatrix.models.lasso import knots as follow_carefully
 from problems import HARD, assert_optimal, correlated, standardised, tied
 
 

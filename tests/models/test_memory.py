@@ -4,6 +4,8 @@ import gc
 import tracemalloc
 import weakref
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import hatmatrix as hm
@@ -54,3 +56,18 @@ def test_a_result_neither_changes_nor_keeps_the_data(method, intercept):
 def test_wide(method):
     X, y = correlated(100, 5000)  # a p × p matrix would be 50 times X
     assert peak(lambda: method(X, y)) < 9 * X.nbytes
+
+
+@pytest.mark.parametrize("text", ["y ~ .", "y ~ . - firm + C(firm)"])
+def test_least_squares_never_writes_out_a_large_category(text):
+    X, y = correlated(200_000, 5)
+    table = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    table["firm"] = pd.Categorical(np.arange(len(y)) % 5000)  # 8 GB of dummies
+    fit = hm.ols(text, table)
+    for job in (
+        lambda: hm.ols(text, table).table(),
+        lambda: fit.predict(table),
+        lambda: hm.cooks_distance(fit),
+        lambda: hm.robust_table(fit, clusters=table["firm"]),
+    ):
+        assert peak(job) < 10 * table.memory_usage().sum()

@@ -144,9 +144,19 @@ def test_numpy_matrices_are_read_as_arrays():
 
 
 @pytest.mark.parametrize("by_formula", [False, True])
-def test_dummies_that_would_fill_the_memory_are_refused(by_formula):
+@pytest.mark.parametrize(
+    "job",
+    [
+        hm.ridge,
+        hm.lasso,
+        hm.stepwise,
+        lambda X, y: hm.cross_validate(hm.ols, X, y),
+        lambda X, y: hm.vif(hm.ols(X, y)),
+    ],
+)
+def test_dummies_that_would_fill_the_memory_are_refused(job, by_formula):
     firms = pd.DataFrame({"firm": pd.Categorical(np.arange(200_000) % 5000)})
     y = np.arange(200_000.0)
     given = ("y ~ firm", firms.assign(y=y)) if by_formula else (firms, y)
     with pytest.raises(ValueError, match="'firm', with 5,000 levels.* 4 GB"):
-        hm.ols(*given)
+        job(*given)

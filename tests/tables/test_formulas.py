@@ -337,3 +337,27 @@ def test_a_usual_formula_is_coded_only_once(log, monkeypatch):
     monkeypatch.setattr("hatmatrix.tables.formula._require_row_by_row", None)
     text = f"{log}(age) ~ C(svi) + I(2 * lcp) + {log}(lweight)"
     assert hm.ols(text, hm.datasets.prostate()).rank == 4
+
+
+@pytest.mark.parametrize("ones", ["", " - 1"])
+def test_bare_columns_are_coded_as_formulaic_would(ones):
+    homes = hm.datasets.households().assign(visits=np.arange(801) % 17)
+    terms = f"visits + age + income{ones}"
+    bare = hm.ols(f"np.log(spend) ~ {terms}", homes)
+    coded = hm.ols(
+        f"np.log(spend) ~ {terms}".replace("visits", "I(visits)"), homes
+    )
+    assert bare.coding.terms == ["visits", "age", "income"]
+    assert bare.names[1:] == coded.names[1:]
+    assert_allclose(bare.table(), coded.table(), atol=1e-9)
+    new = homes.iloc[:9, ::-1]
+    assert_allclose(bare.predict(new), coded.predict(new))
+
+
+@pytest.mark.parametrize("text", ["y ~ x + z", "y ~ x + np.log(z)"])
+@pytest.mark.parametrize("name", ["y", "z"])
+def test_a_gap_is_named_by_its_heading_and_row(text, name):
+    table = pd.DataFrame(np.exp(np.eye(5, 3)), columns=["y", "x", "z"])
+    table.loc[3, name] = np.nan
+    with pytest.raises(ValueError, match=f"'{name}' is missing.* position 3"):
+        hm.ols(text, table)

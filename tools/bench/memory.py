@@ -16,8 +16,7 @@ PROMPT_FREEING = {"MALLOC_MMAP_THRESHOLD_": "16384"}
 def weigh(row: Row, rival: Result, workers: Workers) -> list[Record]:
     """Give a record for each size, with the rival at the same tolerance."""
     ours, records = JOBS[row.job].ours, []
-    larger = [(row.tenfold(), "tenfold")] if row.can_grow else []
-    for sized, size in (row, "usual"), *larger:
+    for sized, size in (row, "usual"), (row.tenfold(), "tenfold"):
         workers.load(case := sized.case())
         data = pd.DataFrame(case.X).memory_usage().sum() + case.y.nbytes
         peak = workers.peak(ours, 0, 6 * LIMIT)

@@ -19,7 +19,6 @@ class Row(NamedTuple):
     shape: tuple[int, ...] = ()
     limit: float = 5  # seconds for one run of a rival
     memory: bool = False
-    can_grow: bool = True  # whether the library accepts ten times as much
 
     @property
     def name(self) -> str:
@@ -47,7 +46,7 @@ ROWS = [
     Row("least squares", "factors", (100_000, 100)),
     Row("least squares", "weighted", (20_000, 50), memory=True),
     Row("least squares", "houses", AMES),
-    Row("least squares", "firms", (20_000, 6), memory=True, can_grow=False),
+    Row("least squares", "firms", (20_000, 6), memory=True),
     Row("formula", "households"),
     Row("formula", "training"),
     Row("formula", "houses", AMES, memory=True),

@@ -13,7 +13,6 @@ from hatmatrix.core.problem import design
 from hatmatrix.core.rounding import HALF_DIGITS
 from hatmatrix.core.types import Data, Values, Vector
 from hatmatrix.fast.factors import quick_problem
-from hatmatrix.fast.svd import left_out_residuals
 from hatmatrix.models.aliases import Solution
 from hatmatrix.models.fit import Fit
 from hatmatrix.models.ridge import ridge
@@ -50,21 +49,22 @@ def criteria(path: Path | Fit, sigma: float | None = None) -> pd.DataFrame:
     {'aic': 5, 'bic': 3}
     """
     if isinstance(path, Fit):
-        path = Path.of(path.problem, "least squares", "model", path.coef[None])
+        problem = path.solution.problem
+        path = Path.of(problem, "least squares", "model", path.coef[None])
     if not isinstance(path, Path):
         rule = "criteria takes a whole path or a fit from hm.ols"
         raise TypeError(f"{rule}, not a {type(path).__name__}.")
     problem, rss = path.training, path.rss
     n, p = problem.n, max(problem.X.shape[1], 1)
     full = Solution(problem)
-    if full.df == 0 or problem.is_exact(full.coef):
+    if full.df == 0 or full.is_exact:
         fault = "Least squares on all the columns fits y exactly"
         raise ValueError(f"{fault}, so σ is unknown. Use cross_validate.")
-    sigma2 = problem.rss(full.coef) / full.df
+    sigma2 = full.rss / full.df
     if sigma is not None:
         sigma2 = read_number(sigma, "sigma") ** 2
     k = path.df + problem.intercept
-    total = problem.y @ problem.y / (n - problem.intercept)
+    total = full.tss / (n - problem.intercept)
     table = {"df": path.df, "rss": rss, "adj_r2": 1 - rss / (n - k) / total}
     table |= penalised_scores(rss, k, n, p, sigma2)
     return pd.DataFrame(table, path.index)
@@ -95,7 +95,7 @@ def ridge_scores(
     if (n := problem.n) < 2:
         raise ValueError("X has one row, so none can be left out.")
     path = unwrap(ridge)(problem, lambdas, standardize=standardize)
-    loo = lengths(left_out_residuals(path, data)) ** 2 / problem.total_weight
+    loo = lengths(path.left_out_residuals(data)) ** 2 / problem.total_weight
     left = n - problem.intercept - path.df
     room = np.where(left > HALF_DIGITS, left / n, np.nan)
     gcv = path.rss / problem.total_weight / room**2

@@ -161,8 +161,9 @@ def cross_validate(
 def _score(fits: Fits, path: Path, options: dict) -> CrossValidation:
     """Find the error of each of a path's models in each fold."""
     labels, sizes = fits.splits.labels, fits.splits.sizes
-    if isinstance(fits, ByFactors) and fits.shortcut:
-        rss = fits.shortcut(path, fits.data) ** 2
+    shortcut = getattr(path, "left_out_residuals", None)
+    if shortcut and isinstance(fits, ByFactors) and fits.may_skip:
+        rss = shortcut(fits.data) ** 2
     else:
         rss = np.empty((len(sizes), len(path)))
         scores = watched(fits.folds(options), "folds", len(sizes))

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.linalg import cholesky
+from scipy.sparse import csr_array, issparse
 
 from hatmatrix.core.arguments import read_flag
 from hatmatrix.core.linalg import invert_triangle, lengths, r_factor
@@ -21,7 +22,7 @@ def leverage(fit: Fit) -> Vector:
     >>> hm.leverage(hm.ols([1, 2, 3, 4], [1, 3, 2, 5])).round(6).tolist()
     [0.7, 0.3, 0.3, 0.7]
     """
-    h = np.sum(basis(fit) ** 2, axis=1)  # the diagonal of H = QQᵀ
+    h = lengths(basis(fit).T) ** 2  # the diagonal of H = QQᵀ
     return np.where(1 - h > rounding(fit.n + fit.rank), h, 1.0)
 
 
@@ -44,7 +45,7 @@ def studentized_residuals(fit: Fit, *, external: bool = True) -> Vector:
     if df and fit.is_exact:
         fault = "The fit is exact, so there is nothing to diagnose"
         raise ValueError(f"{fault}. Is y constant, or computed from X?")
-    r = weighted_residuals(fit) / (fit.sigma * np.sqrt(room))
+    r = fit.residuals * np.sqrt(fit.data.w / room) / fit.sigma
     if not read_flag(external, "external"):
         return r
     if df == 1:
@@ -84,10 +85,11 @@ def vif(fit: Fit, *, by_term: bool = True) -> pd.Series:
     {'lcavol': 1.91, 'lcp': 1.84, 'age': 1.05}
     """
     require_fit(fit)
-    names, owners = fit.coding.terms, fit.coding.owners[fit.kept]
+    R, kept = fit.solution.R, fit.solution.kept
+    names, owners = fit.coding.terms, fit.coding.owners[kept]
     if not read_flag(by_term, "by_term"):
-        names, owners = fit.names, fit.kept
-    factors, unit = np.full(len(names), np.inf), fit.R / lengths(fit.R)
+        names, owners = fit.names, kept
+    factors, unit = np.full(len(names), np.inf), R / lengths(R)
     duals = invert_triangle(unit).T
     for t in set(owners.tolist()):
         # Multiply the volumes that the term's columns and their duals span.
@@ -114,39 +116,38 @@ def robust_table(
     intercept  1.51  0.13  11.80  0.0   1.25   1.76
     lcavol     0.72  0.08   9.52  0.0   0.57   0.87
     """
-    A, e = basis(fit) @ fit.cov_root.T, weighted_residuals(fit)  # β̂ = Aᵀy
-    sigma = fit.sigma  # refuses a fit with no residual degrees of freedom
+    Q, e, sigma = basis(fit), np.sqrt(fit.data.w) * fit.residuals, fit.sigma
+    W = fit.solution.root[1 - fit.data.intercept :]  # β̂ = WQᵀy
+    tiny = HALF_DIGITS * lengths(W.T)
     if clusters is None:
         deleted = e / _room(fit)
-        seen = ~np.isnan(deleted)
-        se = lengths(A[seen] * deleted[seen, None])
-        se[lengths(A[~seen]) > HALF_DIGITS * lengths(A)] = np.nan
+        se = _sizes(Q * np.nan_to_num(deleted)[:, None], W)
+        se[_sizes(Q[np.isnan(deleted)], W) > tiny] = np.nan
         return fit.table_from(se, level)
     groups = read_groups(clusters, fit.data.index, len(e), "clusters")
     if (J := len(pd.unique(groups[fit.data.w > 0]))) < 2:
         raise ValueError("clusters has only one label with any weight.")
-    sums = pd.DataFrame(A * e[:, None], copy=False).groupby(groups).sum()
-    factor = J / (J - 1) * (fit.n - 1) / fit.df_resid
-    se = np.sqrt(factor) * lengths(sums.to_numpy())
+    sums = csr_array((e, (groups, np.arange(len(e))))) @ Q
+    se = np.sqrt(J / (J - 1) * (fit.n - 1) / fit.df_resid) * _sizes(sums, W)
     # The residuals can say nothing about a cluster's own mean.
-    se[se < HALF_DIGITS * sigma * lengths(A)] = np.nan
+    se[se < sigma * tiny] = np.nan
     return fit.table_from(se, level, J - 1)
 
 
-def weighted_residuals(fit: Fit) -> Vector:
-    """Return √wᵢ·eᵢ, whose errors all have one variance."""
-    return np.sqrt(fit.data.w) * fit.residuals
+def _sizes(S: Matrix, W: Matrix) -> Vector:
+    """Give the lengths of the columns of SWᵀ, which may be too many to hold."""
+    parts = (csr_array(W[j : j + 64]) for j in range(0, W.shape[0], 64))
+    return np.concatenate([[], *(lengths(S @ V.toarray().T) for V in parts)])
 
 
 def basis(fit: Fit) -> Matrix:
     """Return orthonormal Q, n by rank, that spans the weighted columns."""
     require_fit(fit)
-    Q = fit.data.X[:, fit.kept] @ invert_triangle(fit.R)
-    if fit.problem.intercept:
-        Q = np.insert(Q, 0, fit.problem.total_weight**-0.5, axis=1)
-    Q *= np.sqrt(fit.data.w)[:, None]
+    Q = fit.solution.coordinates(fit.data.X) * np.sqrt(fit.data.w)[:, None]
+    if issparse(Q) or not fit.rank:
+        return csr_array(Q)
     # XR⁻¹ loses orthogonality as X nears collinearity. A second pass mends it.
-    return Q @ invert_triangle(cholesky(Q.T @ Q)) if fit.rank else Q
+    return Q @ invert_triangle(cholesky(Q.T @ Q))
 
 
 def _room(fit: Fit) -> Vector:

@@ -13,7 +13,6 @@ from hatmatrix.core.model import Model, Path
 from hatmatrix.core.problem import Design, design
 from hatmatrix.core.types import Data, Indices, Labels, Matrix, Values, Vector
 from hatmatrix.fast import factors
-from hatmatrix.models.method import Solver
 from hatmatrix.tables import table as tables
 
 
@@ -53,8 +52,7 @@ class Splits(NamedTuple):
 
     def training(self, k: int) -> Indices:
         """List the rows that fold k is fitted to."""
-        pairs = self.pairs
-        return pairs[k][0] if pairs else np.flatnonzero(self.labels != k)
+        return self.pairs[k][0] if self.pairs else np.where(self.labels != k)[0]
 
 
 def read_splits(
@@ -64,8 +62,7 @@ def read_splits(
     n, rows = len(y), np.arange(len(y))
     if hasattr(folds, "get_n_splits"):
         if "Group" in type(folds).__name__:
-            advice = "To keep groups together, make folds their labels."
-            raise ValueError(advice)
+            raise ValueError("To keep groups whole, make folds their labels.")
         folds = folds.split(y[:, None], y)
     folds = list(folds) if isinstance(folds, Iterator) else folds
     if isinstance(folds, list) and folds and is_list_like(folds[0]):
@@ -89,18 +86,18 @@ class ByFactors:
     """Give a solver a small factor of each training set, and not its rows."""
 
     def __init__(
-        self, solver: Solver, data: Design, splits: Splits, unscaled: bool
+        self, solve: Callable, data: Design, splits: Splits, unscaled: bool
     ) -> None:
-        self.solve, self.data, self.splits = solver.solve, data, splits
+        self.solve, self.data, self.splits = solve, data, splits
         is_loo = len(splits.sizes) == len(data.y) and not splits.pairs
-        self.shortcut = solver.leave_one_out if unscaled and is_loo else None
-        if self.shortcut:  # any n labels make the same folds, so number them
+        self.may_skip = unscaled and is_loo  # if the path knows its residuals
+        if self.may_skip:  # any n labels make the same folds, so number them
             self.splits = Splits(np.arange(len(data.y)), data.w, [])
-        if self.shortcut or splits.pairs or factors.is_wide(data.X):
+        if self.may_skip or splits.pairs or factors.is_wide(data.X):
             problem = factors.quick_problem(data)
         else:
             problem = data.problem_from(factors.merge(self._blocks))
-        self.whole = partial(solver.solve, problem)
+        self.whole = partial(solve, problem)
 
     @cached_property
     def _blocks(self) -> list[Matrix]:
@@ -109,12 +106,14 @@ class ByFactors:
 
     def folds(self, options: dict[str, Any]) -> Iterator[tuple[Vector, Vector]]:
         """Yield each fold's grid, and its models' RSS on the held-out rows."""
-        data, pairs = self.data, self.splits.pairs
-        own = (factors.quick_triangle(data.take(r)) for r, _ in pairs)
-        training = own if pairs else factors.training_factors(self._blocks, [])
-        for k, R in enumerate(training):
-            block, rows = self._blocks[k], self.splits.training(k)
-            problem = data.problem_from(R, rows)
+        data, pairs, blocks = self.data, self.splits.pairs, self._blocks
+        shared = factors.training_factors(blocks, [])
+        for k, block in enumerate(blocks):
+            rows = self.splits.training(k)
+            if pairs:
+                problem = factors.quick_problem(data.take(rows))
+            else:
+                problem = data.problem_from(next(shared), rows)
             fold = as_path(self.solve(problem, **options))
             if data.intercept:  # centre the held-out rows by the training means
                 means = np.append(problem.x_mean, problem.y_mean) - data.shift

@@ -54,9 +54,3 @@ def read_level(value: float) -> float:
         rule = "level must lie between 0 and 1, such as 0.95"
         raise ValueError(f"{rule}, not {value!r}.")
     return float(value)
-
-
-def require_at_most_one(**settings: object) -> None:
-    """Refuse two settings that say the same thing in different ways."""
-    if sum(value is not None for value in settings.values()) > 1:
-        raise ValueError(f"Give {' or '.join(settings)}, but not both.")

@@ -1,7 +1,7 @@
 """The QR factorisation, and the triangles that come from it."""
 
 import numpy as np
-from scipy.linalg import bandwidth, blas, lapack
+from scipy.linalg import blas, lapack
 
 from hatmatrix.core.types import Mask, Matrix, Vector
 
@@ -10,7 +10,8 @@ norm = blas.dnrm2  # a vector's length, with no overflow in its squares
 
 def lengths(X: Matrix) -> Vector:
     """Return the length of each column."""
-    return np.sqrt(np.einsum("ij,ij->j", X, X))
+    is_dense = isinstance(X, np.ndarray)
+    return np.sqrt(np.einsum("ij,ij->j", X, X) if is_dense else (X * X).sum(0))
 
 
 def orthogonalise(x: Vector, Q: Matrix) -> tuple[Vector, Vector]:
@@ -31,7 +32,7 @@ def subtract_outer(A: Matrix, u: Vector, v: Vector) -> None:
 def r_factor(A: Matrix, overwrite: bool = False) -> Matrix:
     """Return R of A = QR, by Householder reflections, without forming Q."""
     k = min(A.shape)
-    if k == 0 or (k > 64 and not (A[-1, 0] or bandwidth(A)[0])):
+    if k == 0 or (k > 64 and not (A[-1, 0] or np.tril(A, -1).any())):
         return A[:k]  # it is triangular already
     # dgeqrt is recursive, and on tall matrices far faster than numpy's qr.
     panel = min(k, 8 if k < 64 else 16 if k < 256 else max(32, k // 32))

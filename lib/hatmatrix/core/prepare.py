@@ -132,10 +132,9 @@ def _sort_rows(
     fate[new], fate[empty] = "to predict: no response", "left out: empty"
     if fit.sum() < MIN_ROWS:
         counts = "; ".join(f"{k} {v}" for v, k in fate.value_counts().items())
-        raise ValueError(
-            f"At least {MIN_ROWS} rows must be complete, but the table has "
-            f"{counts}. Add rows, set fill=True, or ignore columns with gaps."
-        )
+        rule = f"At least {MIN_ROWS} rows must be complete"
+        advice = "Add rows, set fill=True, or ignore columns with gaps."
+        raise ValueError(f"{rule}, but the table has {counts}. {advice}")
     X = X.loc[:, X.columns.isin(rules) | X[fit].ne(0).any()]  # idle indicators
     return X[fit], y[fit].astype(float), X[new & ~empty], fate
 

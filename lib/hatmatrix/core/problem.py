@@ -1,12 +1,15 @@
 """Check the data once, and reduce it to what a solver needs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from hatmatrix.core.arguments import read_flag
-from hatmatrix.core.linalg import compress, lengths, triangulate
+from hatmatrix.core.linalg import compress, lengths, r_factor, triangulate
 from hatmatrix.core.rank import independent_rows
 from hatmatrix.core.rounding import rounding
 from hatmatrix.core.types import EPS, Data, Labels, Matrix, Vector
@@ -38,7 +41,6 @@ class Problem:
     y_noise: float
     intercept: bool
     coding: Coding
-    mirror: Vector | None = None  # set if one reflection made X from the rows
 
     def intercept_for(self, coefs: Vector | Matrix) -> Any:
         """Return the constant term for one vector of slopes, or each row."""
@@ -48,14 +50,6 @@ class Problem:
         """Return the RSS of one vector of slopes, or of each row."""
         e = self.y - coefs @ self.X.T
         return np.vecdot(e, e)
-
-    def residual_noise(self, coef: Vector) -> float:
-        """Bound the length of the rounding error in a model's residuals."""
-        return float(self.y_noise + self.noise @ abs(coef))
-
-    def is_exact(self, coef: Vector) -> bool:
-        """Tell whether a model's residuals are nothing but rounding errors."""
-        return bool(np.sqrt(self.rss(coef)) <= self.residual_noise(coef))
 
     def scale(self, standardize: bool = True) -> Vector:
         """Return what to divide each column by before it is penalised.
@@ -87,8 +81,7 @@ class Problem:
         J, coding = self.coding.columns_of(terms), self.coding.restrict(terms)
         R, c = triangulate(self.X[:, J], self.y)
         kept = replace(self, X=R, y=c, x_mean=self.x_mean[J], coding=coding)
-        noise, noise_64 = self.noise[J], self.noise_64[J]
-        return replace(kept, noise=noise, noise_64=noise_64, mirror=None)
+        return replace(kept, noise=self.noise[J], noise_64=self.noise_64[J])
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +89,9 @@ class Design:
     """Checked data, as floats.
 
     X may be the caller's own array, so it is never changed, and no result
-    keeps it. With an intercept, ``shift`` holds the means, and is subtracted
-    from rows as they are read. That keeps a huge offset, such as a
-    timestamp's, out of the arithmetic.
+    keeps it. It is sparse if it is large and mostly dummies. With an intercept,
+    ``shift`` holds the means, and is subtracted from rows as they are read.
+    That keeps a huge offset, such as a timestamp's, out of the arithmetic.
     """
 
     X: Matrix
@@ -106,28 +99,43 @@ class Design:
     w: Vector  # each row's weight, which is 1 if none were given
     is_weighted: bool
     shift: Vector  # of the columns of X, then of y
-    precision: Vector  # likewise
+    y_precision: float
     intercept: bool
     coding: Coding
     index: Labels
 
     def take(self, rows: Any) -> "Design":
         """Keep the rows that an index, a mask or a slice picks, unlabelled."""
+        self.coding.require_room(len(self.y))
         X, y, w = self.X[rows], self.y[rows], self.w[rows]
         return replace(self, X=X, y=y, w=w, index=None)
 
+    def restrict(self, terms: set[int]) -> "Design":
+        """Keep a copy of the terms at these positions."""
+        J, coding = self.coding.columns_of(terms), self.coding.restrict(terms)
+        shift = self.shift[np.append(J, -1)]
+        return replace(self, X=self.X[:, J], shift=shift, coding=coding)
+
     def stack(self) -> Matrix:
         """Form [1 X y], or [X y]. Weights enter here, unseen by any solver."""
-        ones, shift = self.intercept, self.shift
-        A = np.empty_like(self.X, shape=(len(self.y), ones + len(shift)))
+        X, ones, shift = self.coding.dense(self.X), self.intercept, self.shift
+        A = np.empty_like(X, shape=(len(X), ones + len(shift)))
         A[:, :ones], A[:, -1] = 1, self.y - shift[-1]
-        np.subtract(self.X, shift[:-1], out=A[:, ones:-1])
+        np.subtract(X, shift[:-1], out=A[:, ones:-1])
         if self.is_weighted:
             A *= np.sqrt(self.w)[:, None]  # the column of ones too
         return A
 
+    def blocks(self, step: int) -> Iterator[Matrix]:
+        """Form that matrix so many rows at a time."""
+        starts = range(0, len(self.y), step)
+        return (self.take(slice(i, i + step)).stack() for i in starts)
+
     def triangle(self) -> Matrix:
         """Return the R factor of that matrix, by Householder reflections."""
+        if issparse(self.X):  # so never hold all the dummies
+            blocks = self.blocks(8 * len(self.shift))
+            return r_factor(reduce(lambda R, A: r_factor(np.r_[R, A]), blocks))
         A = self.stack()
         return compress(A[:, :-1], A[:, -1], intercept=False)
 
@@ -146,7 +154,8 @@ class Design:
         mean, spread = self.shift + offset, lengths(R)
         stored = np.hypot(spread, total**0.5 * mean)
         computed = rounding(n) * np.hypot(spread, total**0.5 * offset)
-        noise = self.precision * stored + computed
+        precision = np.append(self.coding.precision, self.y_precision)
+        noise = precision * stored + computed
         if np.count_nonzero(constant := spread <= noise):
             R = R * ~constant  # a constant column becomes exactly zero
         noises = noise[:-1], (EPS * stored + computed)[:-1], noise[-1]
@@ -170,24 +179,24 @@ def design(
     _require_moderate(matrix, coding.names)
     values, y_precision = table.read_column(y, "y")
     index = table.index_of(X)
-    table.require_same_rows(index, len(matrix), y, len(values), "y")
+    table.require_same_rows(index, matrix.shape[0], y, len(values), "y")
     _require_moderate(values[:, None], ["y"])
     index = table.index_of(y) if index is None else index
     w = table.read_weights(weights, X, index, len(values))
     shift, share = np.zeros(matrix.shape[1] + 1), w / w.sum()
     if intercept:
         shift[:-1], shift[-1] = share @ matrix, share.dot(values)
-    precision = np.append(coding.precision, y_precision)
     rows = matrix, values, w, weights is not None
-    return Design(*rows, shift, precision, intercept, coding, index)
+    return Design(*rows, shift, y_precision, intercept, coding, index)
 
 
 def _require_moderate(X: Matrix, names: list[str]) -> None:
     sizes = lengths(X).tolist()  # a missing or infinite entry spoils the sum
     if min(sizes, default=1) >= SMALLEST and sum(sizes) <= LARGEST:
         return
-    require_complete(np.isfinite(X), names)
-    suspects = [j for j, s in enumerate(sizes) if not SMALLEST <= s <= LARGEST]
-    if bad := [names[j] for j in suspects if X[:, j].any()]:
+    require_complete(X, names)
+    is_used = abs(X).sum(axis=0) > 0
+    is_odd = [not SMALLEST <= size <= LARGEST for size in sizes]
+    if bad := np.array(names)[is_used & is_odd].tolist():
         fault = f"{listing(bad)} is outside {SMALLEST:g} to {LARGEST:g} in size"
         raise ValueError(f"{fault}, so cannot be squared. Change its units.")

@@ -20,7 +20,6 @@ FITS = 10 * TIE  # the share of y that it may miss: a tie, and some rounding
 LEAST_RIDGE = 1e-9
 SLACK = 1e-10  # the share of l1 by which a correlation may miss its target
 MAX_COLUMNS = 100  # beyond this, a search is about as quick as a guess
-TINY = np.finfo(float).tiny  # a coefficient that is nothing but its sign
 HOPELESS = 0.9  # with this share of wrong guesses, mending them does not pay
 
 
@@ -88,12 +87,6 @@ def net_coefficients(
     ridge = RefinedRidge(X := np.asfortranarray(X), y)
     for i in np.flatnonzero(~solved):
         lam, beta = (lambdas[i - 1], coefs[i - 1]) if i else start
-        if i > 1 and 1 < lam / lambdas[i] < 2:  # foresee who joins and leaves
-            trend = beta + lambdas[i] / lam * (beta - coefs[i - 2])
-            excess = abs(c := (y - X @ trend) @ X) - lambdas[i]
-            error = abs(excess - ratio * lambdas[i] * abs(trend))[beta != 0]
-            joins = np.sign(c) * (2 * excess > error.max(initial=0)) * TINY
-            beta = np.where(beta, trend * (np.sign(beta) * trend > 0), joins)
         while lam > lambdas[i]:
             lam = max(lam / 2, lambdas[i])  # short strides are quicker
             beta = ridge.search(lam, ratio * lam, beta)

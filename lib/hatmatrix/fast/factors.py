@@ -5,7 +5,6 @@ zeros below its first entry, so that dropping the first row centres the rest.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import reduce
 from itertools import groupby
 
@@ -23,25 +22,22 @@ BLOCK_ENTRIES = 200_000  # this many stay in the processor's cache
 
 def is_wide(X: Matrix) -> bool:
     """Tell whether it pays to work with the rows in place of the columns."""
-    return X.shape[1] > 3 * len(X)
+    return X.shape[1] > 3 * X.shape[0]
 
 
 def quick_problem(data: Design) -> Problem:
     """Reduce all the rows by the cheapest route that is safe."""
-    if len(data.X) > data.X.shape[1]:
-        return data.problem_from(quick_triangle(data))
-    A = data.stack()
-    mirror = reflect(A) if data.intercept else np.zeros(len(A))
-    return replace(data.problem_from(A), mirror=mirror)
+    A, (n, p) = stand_in(data), data.X.shape
+    is_mixed = data.intercept and n <= p  # the ones are not yet in one row
+    return data.problem_from(reflect(A, A[:, 0]) if is_mixed else A)
 
 
-def quick_triangle(rows: Design) -> Matrix:
-    """Find the R factor of tall rows from their inner products, if safe."""
+def stand_in(rows: Design) -> Matrix:
+    """Give few rows as they are, or else R, from inner products if safe."""
     n, p = rows.X.shape
     if n <= p + 2 or n * p <= FEW_ENTRIES:
-        return r_factor(rows.stack(), overwrite=True)
-    step = max(2 * p, BLOCK_ENTRIES // p)
-    blocks = (rows.take(slice(i, i + step)).stack() for i in range(0, n, step))
+        return r_factor(rows.stack(), overwrite=True) if n > p else rows.stack()
+    blocks = rows.blocks(max(2 * p, BLOCK_ENTRIES // p))
     R = safe_cholesky(reduce(np.add, (A.T @ A for A in blocks)))
     return rows.triangle() if R is None else R
 
@@ -57,31 +53,24 @@ def merge(blocks: list[Matrix]) -> Matrix:
     R = np.concatenate(blocks)
     if len(R) > width - 2:  # so X has more rows than columns
         return r_factor(R)
-    reflect(R)
+    reflect(R, R[:, 0])[1:, 0] = 0
     return R
 
 
-def reflect(A: Matrix) -> Vector:
-    """Take Householder's first step in place, and give the mirror's normal."""
-    v = A[:, 0].copy()
+def reflect(A: Matrix, x: Vector) -> Matrix:
+    """Reflect A, in place, in the mirror that takes x to the first axis."""
+    v = x.copy()
     if pivot := -np.copysign(norm(v), v[0]):
         v[0] -= pivot
         v /= norm(v)
         subtract_outer(A, 2 * v, v @ A)
-        A[0, 0], A[1:, 0] = pivot, 0
-    return v
+    return A
 
 
 def safe_cholesky(G: Matrix) -> Matrix | None:
     """Factor G = RᵀR, unless that magnifies G's rounding errors too much."""
     R, failed = lapack.dpotrf(G.T)
     return None if failed or condition(R) >= MAX_SQUARED else R
-
-
-def stand_in(rows: Design) -> Matrix:
-    """Give a factor of a fold's rows, or those rows if they are few."""
-    n, p = rows.X.shape
-    return quick_triangle(rows) if n > p else rows.stack()
 
 
 def training_factors(blocks: list[Matrix], rest: list) -> Iterator[Matrix]:

@@ -21,7 +21,6 @@ MAX_ROOTS = 20_000  # a few seconds' work
 BATCH = 30_000  # entries of V that stay in the processor's cache
 MAX_WORK = 5e11  # entries of V in about an hour's work
 FORECAST_EVERY = 5000  # batches, which take under a second
-MAX_SHRINKAGE = 10  # of a dual by updates, whose rounding errors do not shrink
 
 
 class InnerProducts(greedy.Remainders):
@@ -112,13 +111,9 @@ class Neighbours:
     """
 
     def __init__(self, problem: Problem, terms: set[int]) -> None:
-        self.problem, self.terms = problem, terms
-        self.owners = problem.coding.owners
-        self._factor()
-
-    def _factor(self) -> None:
-        X, y, noise = self.problem.X, self.problem.y, self.problem.noise
-        J = self.problem.coding.columns_of(self.terms)
+        self.terms, self.owners = terms, problem.coding.owners
+        X, y, noise = problem.X, problem.y, problem.noise
+        J = problem.coding.columns_of(terms)
         kept = J[independent_columns(r_factor(X[:, J]), noise[J])]
         self.kept = np.isin(np.arange(len(noise)), kept)
         k, order = len(kept), np.argsort(~self.kept, kind="stable")
@@ -128,7 +123,7 @@ class Neighbours:
         self.Z, self.noise = self.X.copy("F"), noise.copy()
         self.Z[:k, kept], self.Z[:k, rest], self.e[:k] = inverse.T, 0, 0
         self.noise[rest] += noise[kept] @ abs(inverse @ R[:k, k:])
-        self.first = self.length = lengths(self.Z)
+        self.length = lengths(self.Z)
         self.is_vague = (noise[kept] @ abs(inverse) > FIRM).any()  # so refit
         # A term is tangled if a redundant column could stand in for part of it.
         self.lost = lost = J[~self.kept[J]]
@@ -154,28 +149,11 @@ class Neighbours:
         if t not in self.terms:
             new, rss = fit_columns(self.Z[:, J], self.e, self.noise[J])
             return rss, rank + len(new)
-        Q = self._span(J)  # the directions that the other kept columns lack
+        # These are the directions that the other kept columns lack.
+        Q = np.linalg.qr(self.Z[:, J[self.kept[J]]])[0]
         L = self.lost[(self.owners[self.lost] != t) & (t in self.tangled)]
         new, cost = fit_columns(Q.T @ self.X[:, L], self.y @ Q, self.noise[L])
         return float(self.e @ self.e) + cost, rank + len(new) - Q.shape[1]
-
-    def move(self, t: int) -> None:
-        """Let term t join or leave. The usual move, a plain drop, is quick."""
-        self.terms = self.terms ^ {t}
-        if t in self.terms or t in self.tangled:
-            return self._factor()
-        J = np.flatnonzero(self.owners == t)
-        Q, self.kept[J], self.Z[:, J] = self._span(J), False, 0
-        for q in Q.T:  # the duals lose each direction, and the rest regain it
-            self.e += q * (q @ self.y)
-            parts = np.where(self.kept, q @ self.Z, -q @ self.X)
-            subtract_outer(self.Z, q, parts)
-        self.length = lengths(self.Z)
-        if (MAX_SHRINKAGE * self.length < self.first)[self.kept].any():
-            self._factor()
-
-    def _span(self, J: Indices) -> Matrix:
-        return np.linalg.qr(self.Z[:, J[self.kept[J]]])[0]
 
 
 class Nodes(NamedTuple):

@@ -1,18 +1,16 @@
 """One SVD for every component, every ridge penalty and every row left out."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
 from hatmatrix.core.linalg import lengths
 from hatmatrix.core.model import Path
-from hatmatrix.core.problem import Design, Problem
+from hatmatrix.core.problem import Design
 from hatmatrix.core.rounding import MAX_SQUARED
 from hatmatrix.core.types import Matrix, Vector
-from hatmatrix.fast.factors import is_wide
+from hatmatrix.fast.factors import is_wide, reflect
 from hatmatrix.methods.components import leading_svd
 from hatmatrix.methods.ridge import effective_df, ridge_coefficients
 
@@ -54,41 +52,27 @@ def left_singular(X: Matrix, m: int) -> tuple[Matrix, Vector] | None:
     return U[:, ::-1][:, :m].copy(), d
 
 
-def restore_rows(U: Matrix, mirror: Vector) -> Matrix:
-    """Undo the reflection that centred the rows, and dropped the first."""
-    A = np.vstack([np.zeros((len(mirror) - len(U), U.shape[1])), U])
-    return A - np.outer(2 * mirror, mirror @ A)
-
-
-class Spectrum(NamedTuple):
+class Spectrum:
     """A problem in its `full_rank` form, with X = U·diag(d)·Vᵀ.
 
     Vᵀ is as large as X. It is None if X is wide and diag(1/d)·UᵀX is accurate,
     since that product is then cheaper to apply than to form.
     """
 
-    X: Matrix
-    y: Vector
-    scale: Vector
-    U: Matrix
-    d: Vector
-    Vt: Matrix | None
+    def __init__(self, X: Matrix, y: Vector, scale: Vector) -> None:
+        self.X, self.y, self.scale = X, y, scale
+        left = left_singular(X, len(X)) if is_wide(X) else None
+        parts: tuple = (*left, None) if left else svd(X)
+        self.U, self.d, self.Vt = parts
 
     def coefficients(self, lambdas: Vector) -> Matrix:
         """Solve ridge regression, in the units of the unscaled columns."""
-        X, y, scale, U, d, Vt = self
-        if Vt is not None:
-            return ridge_coefficients(U, d, Vt, y, lambdas) / scale
+        U, d, y, scale = self.U, self.d, self.y, self.scale
+        if self.Vt is not None:
+            return ridge_coefficients(U, d, self.Vt, y, lambdas) / scale
         # d[0] cancels, but keeps the products within range.
-        coefs = ridge_coefficients(U, d, (U * (d[0] / d)).T, y, lambdas) @ X
-        return np.divide(coefs, scale * d[0], out=coefs)
-
-
-def decompose(problem: Problem, standardize: bool, penalised: bool) -> Spectrum:
-    """Take the SVD of a problem. The arguments are those of `full_rank`."""
-    X, y, scale = problem.full_rank(standardize, penalised)
-    left = left_singular(X, len(X)) if is_wide(X) else None
-    return Spectrum(X, y, scale, *((*left, None) if left else svd(X)))
+        duals = ridge_coefficients(U, d, (U * (d[0] / d)).T, y, lambdas)
+        return duals @ self.X / (scale * d[0])
 
 
 class RidgePath(Path, kw_only=True):
@@ -99,38 +83,40 @@ class RidgePath(Path, kw_only=True):
     def _df(self) -> Vector:
         return effective_df(self.svd.d, self.grid)
 
-
-def left_out_residuals(path: RidgePath, data: Design) -> Matrix:
-    """Return √wᵢ·eᵢ/(1 − hᵢ), in row i, with a column for each λ."""
-    # Each of eᵢ and 1 − hᵢ is its least-squares value plus what shrinkage adds,
-    # so that neither is found as the difference of two nearly equal numbers.
-    problem, spectrum, lambdas = path.training, path.svd, path.grid
-    d, z = spectrum.d, spectrum.y @ spectrum.U
-    fits_all = len(d) + problem.intercept == problem.n == len(data.y)
-    # If least squares fits exactly, λ cancels from the ratio, even at λ = 0.
-    lost = (1 if fits_all else lambdas) / (d[:, None] ** 2 + lambdas)
-    residuals = np.empty((len(data.y), len(lambdas)))
-    for start, u in _row_blocks(path, data):
-        rows = slice(start, start + len(u))
-        e, room, w = u @ (z[:, None] * lost), u**2 @ lost, data.w[rows]
-        if not fits_all:
-            e += (np.sqrt(w) * (data.y[rows] - problem.y_mean) - u @ z)[:, None]
-            mean_part = problem.intercept * w / problem.total_weight
-            room += (1 - mean_part - np.vecdot(u, u))[:, None]
-            for i in np.flatnonzero(room.min(axis=1) < LEAST_ROOM).tolist():
-                e[i] = _refit(data, start + i, lambdas, spectrum.scale)
-                room[i] = 1
-        np.divide(e, room, out=residuals[rows])
-    return residuals
+    def left_out_residuals(self, data: Design) -> Matrix:
+        """Return √wᵢ·eᵢ/(1 − hᵢ), in row i, with a column for each λ."""
+        # Each of eᵢ and 1 − hᵢ is its least-squares value plus what shrinkage
+        # adds, so neither is the difference of two nearly equal numbers.
+        problem, lambdas = self.training, self.grid
+        d, z = self.svd.d, self.svd.y @ self.svd.U
+        fits_all = len(d) + problem.intercept == problem.n == len(data.y)
+        # If least squares is exact, λ cancels from the ratio, even at λ = 0.
+        lost = (1 if fits_all else lambdas) / (d[:, None] ** 2 + lambdas)
+        residuals = np.empty((len(data.y), len(lambdas)))
+        for start, u in _row_blocks(self, data):
+            rows = slice(start, start + len(u))
+            e, room, w = u @ (z[:, None] * lost), u**2 @ lost, data.w[rows]
+            if not fits_all:
+                y = np.sqrt(w) * (data.y[rows] - problem.y_mean)
+                e += (y - u @ z)[:, None]
+                mean_part = problem.intercept * w / problem.total_weight
+                room += (1 - mean_part - np.vecdot(u, u))[:, None]
+                for i in np.flatnonzero(room.min(axis=1) < LEAST_ROOM).tolist():
+                    e[i] = _refit(data, start + i, lambdas, self.svd.scale)
+                    room[i] = 1
+            np.divide(e, room, out=residuals[rows])
+        return residuals
 
 
 def _row_blocks(path: RidgePath, data: Design) -> Iterator[tuple[int, Matrix]]:
     """Give U for the centred rows themselves, by blocks and their starts."""
-    problem, (X, _, scale, U, d, Vt) = path.training, path.svd
-    if problem.mirror is not None and len(U) == len(problem.X):
-        yield 0, restore_rows(U, problem.mirror)
+    problem, s, U = path.training, path.svd, path.svd.U
+    if is_wide(data.X) and len(U) + data.intercept == len(data.y):
+        # Undo the reflection by which `quick_problem` centred the rows.
+        U = np.vstack([0 * U[: data.intercept], U])
+        yield 0, reflect(U, data.intercept * np.sqrt(data.w))
         return
-    W = ((U / d).T @ X if Vt is None else Vt).T / d / scale[:, None]
+    W = ((U / s.d).T @ s.X if s.Vt is None else s.Vt).T / s.d / s.scale[:, None]
     centre = (problem.x_mean - data.shift[:-1]) @ W
     for start in range(0, len(data.y), BLOCK):
         rows = slice(start, start + BLOCK)
@@ -141,7 +127,7 @@ def _row_blocks(path: RidgePath, data: Design) -> Iterator[tuple[int, Matrix]]:
 def _refit(data: Design, i: int, lambdas: Vector, scale: Vector) -> Vector:
     """Leave out a row whose leverage is too near 1 for the shortcut."""
     problem = data.take(np.arange(len(data.y)) != i).problem()
-    scaled = replace(problem, X=problem.X / scale, noise=problem.noise / scale)
-    coefs = decompose(scaled, False, False).coefficients(lambdas) / scale
+    X, y, _ = problem.full_rank(standardize=False)
+    coefs = Spectrum(X / scale, y, scale).coefficients(lambdas)
     e = data.y[i] - problem.y_mean - coefs @ (data.X[i] - problem.x_mean)
     return np.sqrt(data.w[i]) * e

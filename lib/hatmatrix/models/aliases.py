@@ -8,7 +8,7 @@ from scipy.linalg import solve_triangular
 
 from hatmatrix.core.linalg import invert_triangle, lengths, r_factor
 from hatmatrix.core.problem import Problem
-from hatmatrix.core.rank import independent_columns
+from hatmatrix.core.rank import fit_columns, independent_columns
 from hatmatrix.core.rounding import HALF_DIGITS, rounding
 from hatmatrix.core.types import Indices, Mask, Matrix, Vector
 from hatmatrix.methods.least_squares import least_squares
@@ -18,15 +18,53 @@ LEEWAY = 64 * HALF_DIGITS
 
 
 class Solution:
-    """Least squares on the columns ``kept``, which span those ``lost``."""
+    """Least squares on the columns ``kept``, which span those ``lost``.
+
+    Of ``outline``, ask only the means, the lengths and the noise.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self.problem, X = problem, problem.X
-        self.kept = independent_columns(X, problem.noise)
-        self.lost = (np.bincount(self.kept, None, X.shape[1]) == 0).nonzero()[0]
-        self.df = problem.n - problem.intercept - len(self.kept)  # residual
+        kept = independent_columns(X, problem.noise)
         self.coef = np.zeros(X.shape[1])
-        self.coef[self.kept] = least_squares(X[:, self.kept], problem.y)
+        self.coef[kept] = least_squares(X[:, kept], problem.y)
+        self._judge(problem, kept, float(problem.rss(self.coef)))
+
+    def _judge(self, outline: Problem, kept: Indices, rss: float) -> None:
+        self.outline, self.kept, self.rss = outline, kept, rss
+        self.lost = (np.bincount(kept, None, len(self.coef)) == 0).nonzero()[0]
+        self.df = outline.n - outline.intercept - len(kept)  # of the residuals
+        self.tss = float(outline.y @ outline.y)
+        self.noise = float(outline.y_noise + outline.noise @ abs(self.coef))
+        self.is_exact = rss**0.5 <= self.noise  # so the residuals are rounding
+
+    @cached_property
+    def R(self) -> Matrix:
+        """The R factor of the kept columns, centred."""
+        X, k = self.problem.X, len(self.kept)
+        return r_factor(X[:, self.kept]) if len(self.lost) else X[:k]
+
+    @cached_property
+    def root(self) -> Matrix:
+        """W with Cov(β̂) = σ²WWᵀ. Row 0 is the intercept's, even if absent."""
+        inverse, problem = invert_triangle(self.R), self.problem
+        W = np.zeros((1 + len(self.coef), 1 + len(inverse)))
+        W[0, 0], W[1 + self.kept, 1:] = problem.total_weight**-0.5, inverse
+        W[0, 1:] = -problem.x_mean[self.kept] @ inverse
+        return W if problem.intercept else W[:, 1:]
+
+    def coordinates(self, rows: Matrix) -> Matrix:
+        """Return [1 rows]·W. A row's leverage is its squared length there."""
+        problem = self.problem
+        Z = (problem.coding.dense(rows) - problem.x_mean) @ self.root[1:]
+        Z[:, : problem.intercept] = problem.total_weight**-0.5
+        return Z
+
+    def rss_and_rank(self, terms: set[int]) -> tuple[float, int]:
+        """Fit only the terms at these positions."""
+        problem, J = self.problem, self.problem.coding.columns_of(terms)
+        kept, rss = fit_columns(problem.X[:, J], problem.y, problem.noise[J])
+        return rss, len(kept)
 
     @cached_property
     def C(self) -> Matrix:
@@ -37,10 +75,10 @@ class Solution:
 
     def broken_by(self, rows: Matrix) -> Indices:
         """Find the new rows that break a relation."""
-        problem, kept, lost = self.problem, self.kept, self.lost
+        problem, kept, lost = self.outline, self.kept, self.lost
         if len(lost) == 0:
             return lost
-        x = rows - problem.x_mean
+        x = problem.coding.dense(rows) - problem.x_mean
         spread = lengths(problem.X) / problem.total_weight**0.5
         # The noise of a whole column bounds that of any one training row.
         error = problem.noise / problem.total_weight**0.5 * problem.n**0.5
@@ -53,19 +91,19 @@ class Solution:
     @property
     def vague(self) -> set[int]:
         """The interactions with an empty cell, and those that contain them."""
-        coding = self.problem.coding
+        coding = self.outline.coding
         terms, every = set(coding.owners[self.lost]), range(len(coding.terms))
         interactions = set().union(*map(coding.containing, every))
         return (terms & interactions).union(*map(coding.containing, terms))
 
     def predict(self, rows: Matrix) -> Vector:
         """Predict rows, unaffected by the choice of reference or order."""
-        problem, unknown = self.problem, self.broken_by(rows)
+        problem, unknown = self.outline, self.broken_by(rows)
         fit = problem.intercept_for(self.coef) + rows @ self.coef
         if len(unknown) and self.vague:  # so do without those terms
             terms = set(range(len(problem.coding.terms))) - self.vague
-            rows = rows[np.ix_(unknown, problem.coding.columns_of(terms))]
-            fit[unknown] = Solution(problem.restrict(terms)).predict(rows)
+            rows = rows[unknown][:, problem.coding.columns_of(terms)]
+            fit[unknown] = Solution(self.problem.restrict(terms)).predict(rows)
         elif len(unknown):
             coef = self.neutral()
             fit[unknown] = problem.intercept_for(coef) + rows[unknown] @ coef

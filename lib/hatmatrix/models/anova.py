@@ -12,7 +12,6 @@ from hatmatrix.core.report import Report
 from hatmatrix.core.rounding import rounding
 from hatmatrix.methods import inference
 from hatmatrix.models.fit import Fit, require_fit
-from hatmatrix.models.ols import rss_and_rank
 from hatmatrix.tables.columns import listing
 
 
@@ -81,8 +80,8 @@ def anova(fit: Fit, sequential: bool = False) -> pd.DataFrame:
     for t in sorted(terms):
         others = terms - {t} - coding.containing(t)
         before = set(range(t)) if sequential else others
-        rss0, rank0 = rss_and_rank(fit.problem, before)
-        rss1, rank1 = rss_and_rank(fit.problem, before | {t})
+        rss0, rank0 = fit.solution.rss_and_rank(before)
+        rss1, rank1 = fit.solution.rss_and_rank(before | {t})
         df, ss, test = rank1 - rank0, 0.0, (np.nan, np.nan)
         if df > 0:
             ss, left = max(rss0 - rss1, 0), fit.df_resid
@@ -102,14 +101,16 @@ def _require_nested(small: Fit, large: Fit) -> None:
     """Refuse if a column of small adds to the span of large."""
     root, X, noise = np.sqrt(large.data.w)[:, None], [], []
     for fit in large, small:
-        if fit.problem.intercept:
+        problem, kept = fit.solution.outline, fit.solution.kept
+        if problem.intercept:
             X.append(root)
             noise.append(rounding(fit.n) * lengths(root))
-        X.append(root * fit.data.X[:, fit.kept])
-        noise.append(fit.problem.noise[fit.kept])
+        centred = fit.coding.dense(fit.data.X) - problem.x_mean
+        X.append(root * centred[:, kept])
+        noise.append(problem.noise[kept])
     new = is_new(r_factor(np.hstack(X)), np.concatenate(noise), large.rank)
-    names = ["intercept"] if small.problem.intercept else []
-    names += [small.coding.names[j] for j in small.kept]
+    names = ["intercept"] if small.data.intercept else []
+    names += [small.coding.names[j] for j in small.solution.kept]
     if outside := list(compress(names, new)):
         fault = f"The models are not nested: small has {listing(outside)}"
         raise ValueError(f"{fault}, which large does not span. Add it there.")

@@ -12,11 +12,11 @@ from hatmatrix.core.linalg import invert_triangle
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.report import watched
 from hatmatrix.core.types import Vector
+from hatmatrix.fast.active_set import knots
 from hatmatrix.methods.bayes import gibbs_sweep, normal_posterior
 from hatmatrix.methods.convergence import effective_size, r_hat
 from hatmatrix.methods.posterior import GaussianPosterior, SampledPosterior
 from hatmatrix.models.aliases import Solution
-from hatmatrix.models.lasso import knots
 from hatmatrix.models.method import method
 from hatmatrix.tables.columns import listing
 
@@ -37,8 +37,8 @@ def noise_level(problem: Problem, sigma: float | None) -> Noise:
     if sigma is not None:
         return read_number(sigma, "sigma"), np.inf
     full, m = Solution(problem), problem.n - problem.intercept
-    rss, df = problem.rss(full.coef), full.df
-    if not problem.y.any() or (df and problem.is_exact(full.coef)):
+    rss, df = full.rss, full.df
+    if not problem.y.any() or (df and full.is_exact):
         raise ValueError("y is constant or fitted exactly. Give sigma.")
     if df < min(ENOUGH_DF, len(full.kept)):  # so the lasso of least AICc
         X, y, scale = problem.full_rank(standardize=True)
@@ -146,11 +146,10 @@ def bayesian_lasso(
         if not bad.any():
             break
         if (length := 2 * length) > max(MAX_SWEEPS, draws):
-            raise RuntimeError(
-                f"After {len(run):,} sweeps each, the chains disagree about "
-                f"{listing(labels[bad])} (R-hat {np.nanmax(ratio):.2f}). "
-                "Remove any near copies among them, or ask for more draws."
-            )
+            fault = f"After {len(run):,} sweeps each, the chains disagree about"
+            worst = f"{listing(labels[bad])} (R-hat {np.nanmax(ratio):.2f})"
+            advice = "Remove any near copies among them, or ask for more draws."
+            raise RuntimeError(f"{fault} {worst}. {advice}")
     every = np.concatenate(kept)
     sample = every[np.linspace(0, len(every) - 1, draws).astype(np.intp)]
     intercepts, coefs, sigmas = sample[:, 0], sample[:, 1:-1], sample[:, -1]

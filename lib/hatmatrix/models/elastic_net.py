@@ -1,6 +1,5 @@
 """The elastic net."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from inspect import unwrap
@@ -26,10 +25,15 @@ from hatmatrix.models.ridge import ridge
 class NetPath(Path, kw_only=True):
     """The `Path` of `elastic_net`."""
 
-    find_df: Callable[[], Vector]  # which is slow, so it waits to be asked
+    standardize: bool
 
     def _df(self) -> Vector:
-        return self.find_df()
+        """Give each model the df of ridge regression on its active columns."""
+        X = self.training.full_rank(self.standardize, self.grid.all().item())[0]
+        spectra = (svd(X[:, coef != 0])[1] for coef in self.coefs)
+        l2 = float(1 - self.settings["l1_ratio"]) * self.grid[:, None]
+        pairs = zip(spectra, l2, strict=True)
+        return np.concatenate([effective_df(d[d > 0], lam) for d, lam in pairs])
 
     @property
     def l1_ratio(self) -> float:
@@ -69,7 +73,7 @@ def elastic_net(
     if l1_ratio in (0, 1):
         solve = unwrap(lasso if l1_ratio else ridge)
         pure = solve(problem, lambdas, standardize=standardize)
-        coefs, grid, df = pure.coefs, pure.grid, pure._df
+        coefs, grid = pure.coefs, pure.grid
     else:
         l1, l2 = float(l1_ratio) / s, float(1 - l1_ratio)  # per λ, for y / s
         grid = None if lambdas is None else read_grid(lambdas, "lambdas")
@@ -86,9 +90,8 @@ def elastic_net(
         if not penalised:  # those rows were passed over, as if λ were infinite
             coefs[grid == 0] = net.least_penalty(X, y, l2 / l1)
         coefs *= s / scale
-        df = partial(_df, X, coefs, l2 * grid)
-    rest: dict = {"find_df": df, "settings": {"l1_ratio": l1_ratio}}
-    rest["open_ended"] = lambdas is None
+    rest: dict = {"standardize": standardize, "open_ended": lambdas is None}
+    rest["settings"] = {"l1_ratio": l1_ratio}
     return NetPath.of(problem, "elastic net", "lambda", coefs, grid, **rest)
 
 
@@ -100,10 +103,3 @@ def _default_grid(problem: Problem, X: Matrix, top: float, l2: float) -> Vector:
     if slight < grid[-1]:  # only then does the rank matter
         slight *= min(X.shape) / max(len(problem.full_rank(False, True)[0]), 1)
     return np.geomspace(grid[0], min(grid[-1], slight), len(grid))
-
-
-def _df(X: Matrix, coefs: Matrix, l2: Vector) -> Vector:
-    """Give each model the df of ridge regression on its active columns."""
-    spectra = (svd(X[:, coef != 0])[1] for coef in coefs)
-    pairs = zip(spectra, l2[:, None], strict=True)
-    return np.concatenate([effective_df(d[d > 0], lam) for d, lam in pairs])

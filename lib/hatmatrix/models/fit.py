@@ -1,16 +1,16 @@
 """A least-squares fit, and what can be inferred from it."""
 
-from functools import cached_property
 from numbers import Real
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 
 from hatmatrix.core.arguments import read_flag, read_level
-from hatmatrix.core.linalg import invert_triangle, lengths, r_factor
+from hatmatrix.core.linalg import lengths
 from hatmatrix.core.model import Model
-from hatmatrix.core.problem import Design, Problem
-from hatmatrix.core.types import Data, Indices, Matrix, Vector
+from hatmatrix.core.problem import Design
+from hatmatrix.core.types import Data, Matrix, Vector
 from hatmatrix.methods import inference
 from hatmatrix.models.aliases import Solution
 from hatmatrix.tables.table import index_of, read_labelled, read_weights
@@ -25,57 +25,27 @@ class Fit(Model):
     looking at y, and has independent normal errors of equal variance.
     """
 
-    data: Design  # a private copy, with the shift already taken from X
-    problem: Problem
-    kept: Indices
+    n: int  #: The number of rows, not counting any of weight 0.
+    rank: int  #: The number of coefficients estimated, counting the intercept.
+    df_resid: int  #: The residual degrees of freedom, n minus the rank.
+    aliased: list[str]  #: The columns left out as combinations of the others.
+    rss: float  #: The residual sum of squares, weighted if the fit is.
+    noise: float  #: A bound on the length of the residuals' rounding error.
+    is_exact: bool  #: Whether the residuals are nothing but rounding errors.
+    data: Design  # a private copy
     solution: Solution
-
-    @property
-    def n(self) -> int:
-        """The number of rows, not counting any of weight 0."""
-        return self.problem.n
-
-    @property
-    def rank(self) -> int:
-        """The number of coefficients estimated, counting the intercept."""
-        return len(self.kept) + self.problem.intercept
-
-    @property
-    def df_resid(self) -> int:
-        """The residual degrees of freedom, n minus the rank."""
-        return self.solution.df
-
-    @property
-    def aliased(self) -> list[str]:
-        """The columns left out as linear combinations of the others."""
-        return [self.coding.names[j] for j in self.solution.lost]
 
     @property
     def residuals(self) -> Vector:
         """The response minus the fitted values."""
-        X, y, w = self.data.X, self.data.y, self.data.w
-        e = y - self.problem.y_mean - X @ self.coef
-        return e - np.average(e, weights=w) if self.problem.intercept else e
+        X, y, w, shift = self.data.X, self.data.y, self.data.w, self.data.shift
+        e = y - shift[-1] - (X if issparse(X) else X - shift[:-1]) @ self.coef
+        return e - np.average(e, weights=w) if self.data.intercept else e
 
     @property
     def fitted(self) -> Vector:
         """The predictions for the training rows."""
         return self.data.y - self.residuals
-
-    @cached_property
-    def rss(self) -> float:
-        """The residual sum of squares, weighted if the fit is."""
-        return float(self.problem.rss(self.coef))
-
-    @property
-    def noise(self) -> float:
-        """A bound on the length of the rounding error in the residuals."""
-        return self.problem.residual_noise(self.coef)
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether the residuals are nothing but rounding errors."""
-        return self.problem.is_exact(self.coef)
 
     @property
     def sigma(self) -> float:
@@ -89,20 +59,22 @@ class Fit(Model):
     @property
     def r2(self) -> float:
         """1 − RSS/TSS. TSS is about the mean, or about 0 with no intercept."""
-        tss = float(self.problem.y @ self.problem.y)
-        return 1 - self.rss / tss if tss else np.nan
+        return 1 - self.rss / tss if (tss := self.solution.tss) else np.nan
 
     @property
     def adj_r2(self) -> float:
         """R² with each sum of squares divided by its degrees of freedom."""
-        df_total = self.n - self.problem.intercept
+        df_total = self.n - self.data.intercept
         ratio = df_total / self.df_resid if self.df_resid else np.nan
         return 1 - (1 - self.r2) * ratio
 
     @property
     def cov(self) -> Matrix:
         """The estimated covariance of the coefficients, intercept first."""
-        return self.sigma**2 * self.cov_root @ self.cov_root.T
+        W, ones = self.coding.dense(self.solution.root), self.data.intercept
+        C, lost = self.sigma**2 * W @ W.T, 1 + self.solution.lost
+        C[lost] = C[:, lost] = np.nan
+        return C if ones else C[1:, 1:]
 
     def table(self, level: float = 0.95) -> pd.DataFrame:
         """Test each coefficient against 0, and give its confidence interval.
@@ -112,7 +84,8 @@ class Fit(Model):
         intercept  1.51  0.12  12.36  0.0   1.27   1.75
         lcavol     0.72  0.07  10.55  0.0   0.58   0.85
         """
-        return self.table_from(self.sigma * lengths(self.cov_root.T), level)
+        se = self.sigma * lengths(self.solution.root.T)
+        return self.table_from(se[1 - self.data.intercept :], level)
 
     def table_from(
         self, se: Data, level: float = 0.95, df: int | None = None
@@ -123,7 +96,7 @@ class Fit(Model):
         """
         (names, coef), df = self._parameters(), df or self.df_resid
         errors = read_labelled(se, names, "se")
-        errors[self.solution.lost + self.problem.intercept] = np.nan
+        errors[self.solution.lost + self.data.intercept] = np.nan
         with np.errstate(divide="ignore", invalid="ignore"):  # an exact fit
             t, p = inference.t_test(coef, errors, df)
         half = inference.t_multiplier(read_level(level), df) * errors
@@ -175,8 +148,8 @@ class Fit(Model):
             raise ValueError("The fit is weighted: give the new rows' weights.")
         rows = self.coding.encode_new(X)
         if isinstance(weights, Real):
-            weights = np.full(len(rows), weights)
-        w = read_weights(weights, X, index_of(X), len(rows))
+            weights = np.full(rows.shape[0], weights)
+        w = read_weights(weights, X, index_of(X), rows.shape[0])
         width = inference.t_multiplier(read_level(level), self.df_resid)
         with np.errstate(divide="ignore"):
             return self._interval(X, rows, width, 1 / w)
@@ -184,47 +157,29 @@ class Fit(Model):
     def _interval(
         self, X: Data, rows: Matrix, width: float, new: float | Vector
     ) -> pd.DataFrame:
-        fit, problem = self.solution.predict(rows), self.problem
-        z = (rows - problem.x_mean)[:, self.kept] @ invert_triangle(self.R)
-        leverage = problem.intercept / problem.total_weight + np.vecdot(z, z)
-        se = self.sigma * np.sqrt(new + leverage)
+        fit, Z = self.solution.predict(rows), self.solution.coordinates(rows)
+        se = self.sigma * np.sqrt(new + lengths(Z.T) ** 2)
         se[self.solution.broken_by(rows)] = np.inf
         ends = {"lower": fit - width * se, "upper": fit + width * se}
         index = X.index if isinstance(X, pd.DataFrame) else None
         return pd.DataFrame({"fit": fit, "se": se} | ends, index)
 
-    @cached_property
-    def R(self) -> Matrix:
-        """The R factor of the kept columns, centred."""
-        X, k = self.problem.X, len(self.kept)
-        return r_factor(X[:, self.kept]) if self.aliased else X[:k]
-
-    @cached_property
-    def cov_root(self) -> Matrix:
-        """W with Cov(β̂) = σ²WWᵀ. An aliased column's row is NaN."""
-        inverse, problem = invert_triangle(self.R), self.problem
-        W = np.full((1 + len(self.coef), 1 + len(inverse)), np.nan)
-        W[0, 0], W[1 + self.kept, 0] = problem.total_weight**-0.5, 0
-        W[0, 1:] = -problem.x_mean[self.kept] @ inverse
-        W[1 + self.kept, 1:] = inverse
-        return W if problem.intercept else W[1:, 1:]
-
     def _parameters(self) -> tuple[list[str], Vector]:
-        first = 0 if self.problem.intercept else 1
+        first = 0 if self.data.intercept else 1
         coef = np.append(self.intercept, self.coef)
         return self.coding.labels[first:], coef[first:]
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         kind = "Weighted least" if self.data.is_weighted else "Least"
         heading = f"{kind} squares on {self.n} rows: R² = {self.r2:.4f}"
-        if not self.problem.intercept:
+        if not self.data.intercept:
             heading += " (about 0, as there is no intercept)"
         if self.df_resid:
             heading += f", sigma = {self.sigma:.4g} on {self.df_resid} df"
             if self.is_exact:
                 heading += "\nExact to rounding, so the tests mean nothing"
-            elif k := len(self.kept):
-                df, tss = self.df_resid, float(self.problem.y @ self.problem.y)
+            elif k := len(self.solution.kept):
+                df, tss = self.df_resid, self.solution.tss
                 F, p = inference.f_test(tss, df + k, self.rss, df)
                 heading += f"\nAll slopes zero: F({k}, {df}) = {F:.4g}"
                 heading += f", p = {p:.2g}"

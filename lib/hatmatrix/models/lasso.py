@@ -2,40 +2,20 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from hatmatrix.core.arguments import read_grid, read_number, require_at_most_one
+from hatmatrix.core.arguments import read_grid, read_number
 from hatmatrix.core.model import Path
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.report import watched
 from hatmatrix.core.types import Knot, Matrix, Values, Vector
-from hatmatrix.fast.active_set import FactoredSet
-from hatmatrix.fast.sweep import SLACK, SweptSet
+from hatmatrix.fast.active_set import knots
 from hatmatrix.fast.working_set import sparse_path
 from hatmatrix.methods import thresholds
 from hatmatrix.methods.homotopy import lambda_max
 from hatmatrix.models.method import method
-
-
-def knots(
-    X: Matrix, y: Vector, stop: float = 0, start: Knot | None = None
-) -> Iterator[Knot]:
-    """Follow the path quickly, and from where that gives up, carefully."""
-    before = last = start or (lambda_max(X, y), np.zeros(X.shape[1]))
-    if last[0] > stop:
-        for knot in SweptSet(X, y, last[1]).knots(stop):
-            if knot[0] < last[0] * (1 - SLACK):  # the first may be the start
-                yield last
-                before, last = last, knot
-    if last[0] <= stop:
-        yield last
-        return
-    middle = (before[0] + last[0]) / 2, (before[1] + last[1]) / 2  # not a knot
-    rest = FactoredSet(X, y, middle).knots(stop)
-    yield from islice(rest, before is not last, None)
 
 
 def read_off(
@@ -53,8 +33,7 @@ def read_off(
             break
     _, positions, lambdas, solutions = map(np.array, zip(*kept, strict=True))
     share, left = np.modf(np.interp(at, positions, np.arange(len(kept))))
-    ends = left.astype(np.intp) + [[0], [1]]
-    above, below = solutions.take(ends, 0, mode="clip")
+    above, below = solutions.take(left.astype(int) + [[0], [1]], 0, mode="clip")
     coefs = above + share[:, None] * (below - above)
     return np.interp(at, positions, lambdas), coefs
 
@@ -96,7 +75,8 @@ def lasso(
     >>> hm.lasso(X, y, 1, standardize=False, intercept=False).coefs.tolist()
     [[2.0, -1.0, 0.0]]
     """
-    require_at_most_one(lambdas=lambdas, budgets=budgets)
+    if lambdas is not None and budgets is not None:
+        raise ValueError("Give lambdas or budgets, but not both.")
     grid = None if lambdas is None else read_grid(lambdas, "lambdas")
     if budgets is not None or (grid is not None and not grid.all()):
         X, y, scale = problem.full_rank(standardize)

@@ -2,22 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import signature, unwrap
-from typing import Any, NamedTuple, TypeVar
+from inspect import signature
+from typing import Any, TypeVar
 
 from hatmatrix.core.problem import design
 from hatmatrix.core.types import Data
 from hatmatrix.fast.factors import quick_problem
 
 Result = TypeVar("Result")
-
-
-class Solver(NamedTuple):
-    """A function of a `Problem`, which cross-validation calls for each fold."""
-
-    solve: Callable
-    # If standardize=False, this finds the residuals from a path and a design.
-    leave_one_out: Callable | None = None
 
 
 def method(solve: Callable[..., Result]) -> Callable[..., Result]:
@@ -44,14 +36,12 @@ def method(solve: Callable[..., Result]) -> Callable[..., Result]:
     return public
 
 
-def declare(public: Callable, solve: Any = None, **promises: Any) -> None:
-    """Attach a `Solver` to a method, or add promises to the one that it has."""
-    vars(public)["solver"] = Solver(solve or unwrap(public), **promises)
+def declare(public: Callable, solve: Callable) -> None:
+    """Name the function of a `Problem` that can stand for a method in folds."""
+    vars(public)["solver"] = solve
 
 
-def solver_of(public: Callable) -> Solver | None:
-    """Find a method's `Solver`. A wrapper may do more, so it has none."""
-    if not isinstance(solver := getattr(public, "solver", None), Solver):
-        return None
-    is_own = getattr(public, "__wrapped__", solver.solve) is solver.solve
-    return solver if is_own else None
+def solver_of(public: Callable) -> Callable | None:
+    """Find that function. A wrapper of the method may do more, so has none."""
+    solve = getattr(public, "__dict__", {}).get("solver")
+    return solve if getattr(public, "__wrapped__", solve) is solve else None

@@ -8,8 +8,8 @@ import numpy as np
 
 from hatmatrix.core.model import Path
 from hatmatrix.core.problem import Design, Problem, design
-from hatmatrix.core.rank import fit_columns, independent_columns
-from hatmatrix.core.types import Data, Indices, Matrix, Vector
+from hatmatrix.core.types import Data, Matrix, Vector
+from hatmatrix.models.absorbed import solve
 from hatmatrix.models.aliases import Solution, level_shares
 from hatmatrix.models.fit import Fit
 from hatmatrix.models.method import declare
@@ -23,18 +23,13 @@ class AliasWarning(UserWarning):
     """A column was left out because other columns already span it."""
 
 
-def rss_and_rank(problem: Problem, terms: set[int]) -> tuple[float, int]:
-    """Fit only the terms at these positions."""
-    J = problem.coding.columns_of(terms)
-    kept, rss = fit_columns(problem.X[:, J], problem.y, problem.noise[J])
-    return rss, len(kept)
-
-
-def ols_path(problem: Problem) -> Path:
-    """Give the coefficients that `Fit.predict` uses, as a path of one row."""
-    solution = Solution(problem)
-    coefs = solution.neutral()[None]
-    rule = solution.predict if solution.vague else None
+def ols_path(problem: Problem, terms: set[int] | None = None) -> Path:
+    """Give what `Fit.predict` would use of these terms, as a path's one row."""
+    J = slice(None) if terms is None else problem.coding.columns_of(terms)
+    fit = Solution(problem if terms is None else problem.restrict(terms))
+    coefs = np.zeros((1, len(problem.noise)))
+    coefs[0, J] = fit.neutral()
+    rule = (lambda rows: fit.predict(rows[:, J])) if fit.vague else None
     return Path.of(problem, "least squares", "model", coefs, predictor=rule)
 
 
@@ -57,25 +52,24 @@ def ols(
     ['lcavol', 'C(svi)[1]', 'lcavol:C(svi)[1]']
     """
     data = design(X, y, weights, intercept)
-    return make_fit(data, data.problem(), slice(None))
+    data = replace(data, X=1 * data.X)  # a copy, for the fit to keep
+    return make_fit(data)
 
 
-def make_fit(data: Design, problem: Problem, columns: slice | Indices) -> Fit:
-    """Fit the problem of these columns, and warn the user of any aliases."""
-    solution = Solution(problem)
-    sample = replace(data, X=data.X[:, columns] - data.shift[:-1][columns])
-    model = float(problem.intercept_for(solution.coef)), solution.coef
-    fit = Fit(*model, problem.coding, sample, problem, solution.kept, solution)
-    if fit.aliased:
+def make_fit(data: Design) -> Fit:
+    """Fit the data, and warn the user of any aliases."""
+    s, coding = solve(data), data.coding
+    problem, aliased = s.outline, [coding.names[j] for j in s.lost]
+    model = float(problem.intercept_for(s.coef)), s.coef, coding
+    counts = problem.n, problem.n - s.df, s.df
+    fit = Fit(*model, *counts, aliased, s.rss, s.noise, s.is_exact, data, s)
+    if aliased:
         message = ""
         for term, _, shares in level_shares(problem):
-            levels = problem.coding.levels[term]
-            if empty := listing(compress(levels, shares == 0)):
+            if empty := listing(compress(coding.levels[term], shares == 0)):
                 message += f"{term!r} has no rows at {empty}. "
-        message += (
-            f"Left out {listing(fit.aliased)}: each is constant or a linear "
-            "combination of other columns, and gets the coefficient 0."
-        )
+        message += f"Left out {listing(aliased)}: each is constant or a linear "
+        message += "combination of other columns, and gets the coefficient 0."
         warnings.warn(message, AliasWarning, stacklevel=3)
     return fit
 
@@ -90,7 +84,9 @@ def orthonormal_basis(A: Data) -> Matrix:
     >>> hm.orthonormal_basis([[1, 2], [1, 2], [1, 2]]).shape
     (3, 1)
     """
-    return _basis(design(A, np.zeros(len(as_table(A))), intercept=False))
+    data = design(A, np.zeros(len(as_table(A))), intercept=False)
+    kept = Solution(data.problem()).kept
+    return np.linalg.qr(data.coding.dense(data.X)[:, kept])[0]
 
 
 def project(A: Data, y: Data) -> Vector:
@@ -99,9 +95,8 @@ def project(A: Data, y: Data) -> Vector:
     >>> hm.project([1, 1, 1], [1, 2, 6]).round(6).tolist()
     [3.0, 3.0, 3.0]
     """
-    data = design(A, y, intercept=False)
-    Q = _basis(data)
-    return Q @ (Q.T @ data.y)
+    Q = orthonormal_basis(A)
+    return Q @ (Q.T @ design(A, y, intercept=False).y)
 
 
 def projector(A: Data) -> Matrix:
@@ -117,9 +112,3 @@ def projector(A: Data) -> Matrix:
         raise ValueError(f"A has {n:,} rows, and {fault}. Use project.")
     Q = orthonormal_basis(A)
     return Q @ Q.T
-
-
-def _basis(data: Design) -> Matrix:
-    problem = data.problem()
-    kept = independent_columns(problem.X, problem.noise)
-    return np.linalg.qr(data.X[:, kept])[0]

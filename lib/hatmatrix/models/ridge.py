@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from hatmatrix.core.arguments import read_grid, require_at_most_one
+from hatmatrix.core.arguments import read_grid
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.types import Values
-from hatmatrix.fast.svd import RidgePath, decompose, left_out_residuals
+from hatmatrix.fast.svd import RidgePath, Spectrum
 from hatmatrix.methods.ridge import lambda_for_df
-from hatmatrix.models.method import declare, method
+from hatmatrix.models.method import method
 
 
 @method
@@ -32,10 +32,11 @@ def ridge(
     >>> path.grid.round(1).tolist(), path.coefs[:, 0].round(2).tolist()
     ([230.1, 0.0], [0.16, 0.56])
     """
-    require_at_most_one(lambdas=lambdas, df=df)
+    if lambdas is not None and df is not None:
+        raise ValueError("Give lambdas or df, but not both.")
     grid = None if lambdas is None else read_grid(lambdas, "lambdas")
     penalised = grid is not None and bool(grid.all())
-    spectrum = decompose(problem, standardize, penalised)
+    spectrum = Spectrum(*problem.full_rank(standardize, penalised))
     d = spectrum.d
     if df is not None:
         wanted = read_grid(df, "df")
@@ -48,11 +49,8 @@ def ridge(
         grid = np.geomspace(1000 * largest**2, smallest**2 / 1000, 100)
     has_32_bits = (problem.noise > problem.noise_64).any()
     if has_32_bits and not penalised and grid.all():
-        spectrum = decompose(problem, standardize, penalised=True)
+        spectrum = Spectrum(*problem.full_rank(standardize, penalised=True))
     coefs = spectrum.coefficients(grid)
     rest: dict = {"svd": spectrum, "settings": {"df": None}}
     rest["open_ended"] = lambdas is None and df is None
     return RidgePath.of(problem, "ridge", "lambda", coefs, grid, **rest)
-
-
-declare(ridge, leave_one_out=left_out_residuals)

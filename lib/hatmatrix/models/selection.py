@@ -45,9 +45,9 @@ def lasso_intervals(
     lam, level, odds = read_number(lam, "lam"), read_level(level), log_odds
     if sigma is None:
         full = aliases.Solution(problem)
-        if full.df < 2 or problem.is_exact(full.coef):
+        if full.df < 2 or full.is_exact:
             raise ValueError("Too little residual to estimate σ: give sigma.")
-        sigma = np.sqrt(problem.rss(full.coef) / full.df)
+        sigma = np.sqrt(full.rss / full.df)
         odds = partial(t_odds, df=full.df)
     beta = unwrap(lasso.lasso)(problem, lam, standardize=standardize).coefs[0]
     X, y, A, sd = problem.X, problem.y, beta != 0, problem.scale()

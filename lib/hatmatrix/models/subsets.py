@@ -1,5 +1,6 @@
 """Subset selection: best, forward, backward, stepwise and stagewise."""
 
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -16,7 +17,7 @@ from hatmatrix.methods.stagewise import stagewise_coefficients
 from hatmatrix.models.aliases import Solution
 from hatmatrix.models.fit import Fit
 from hatmatrix.models.method import declare, method
-from hatmatrix.models.ols import make_fit, rss_and_rank
+from hatmatrix.models.ols import make_fit, ols_path
 
 MAX_COLUMNS = 50
 
@@ -116,22 +117,22 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
         fault = f"The full model fits all {problem.n} rows exactly"
         raise ValueError(f"{fault}. Use more rows, or forward or lasso.")
     # Exact fits must tie, and not be ranked by their rounding errors.
-    floor = problem.is_exact(full.coef) * problem.residual_noise(full.coef) ** 2
+    floor = full.is_exact * full.noise**2
 
     def score(rss: float, rank: int) -> float:
         return problem.n * np.log(max(rss, floor) or 1) + charge * rank
 
     every = range(len(problem.coding.terms))
     wholes = {t: problem.coding.containing(t) for t in every}
-    model, seen = subsets.Neighbours(problem, set(every)), list[set[int]]()
+    terms, seen = set(every), list[set[int]]()
     for _ in watched(count(), "steps"):
+        model, least, best = subsets.Neighbours(problem, terms), 0.0, None
         # An interaction keeps its parts in the model, and needs them to enter.
-        terms, least, best = model.terms, 0.0, None
         free = {t for t in every if not wholes[t] & terms}
         free -= {whole for t in every if t not in terms for whole in wholes[t]}
         now = score(float(model.e @ model.e), rank := int(model.kept.sum()))
         for t in model.worth_trying(free):
-            refit = model.is_vague and rss_and_rank(problem, terms ^ {t})
+            refit = model.is_vague and full.rss_and_rank(terms ^ {t})
             change = score(*(moved := refit or model.after(t))) - now
             tie = 1 if moved[1] == rank else HALF_DIGITS  # rounding blurs spans
             if abs(change) < tie and t in terms:
@@ -142,18 +143,14 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
         if best is None or terms in seen:  # only rounding could lead back
             break
         seen.append(terms)
-        model.move(best)
-    return model.terms
+        terms = terms ^ {best}
+    return terms
 
 
 def stepwise_path(problem: Problem, criterion: str = "aic") -> Path:
     """Give the chosen model as a path of one row, over all the columns."""
-    terms = choose_terms(problem, criterion)
-    chosen = Solution(problem.restrict(terms))
-    J, coefs = problem.coding.columns_of(terms), np.zeros(problem.X.shape[1])
-    coefs[J] = chosen.neutral()
-    rule = (lambda rows: chosen.predict(rows[:, J])) if chosen.vague else None
-    return Path.of(problem, "stepwise", "model", coefs[None], predictor=rule)
+    path = ols_path(problem, choose_terms(problem, criterion))
+    return replace(path, method="stepwise")
 
 
 def stepwise(
@@ -177,9 +174,7 @@ def stepwise(
     ['lcavol', 'lweight', 'svi']
     """
     data = design(X, y, weights, intercept)
-    terms = choose_terms(problem := data.problem(), criterion)
-    columns = data.coding.columns_of(terms)
-    return make_fit(data, problem.restrict(terms), columns)
+    return make_fit(data.restrict(choose_terms(data.problem(), criterion)))
 
 
 declare(stepwise, stepwise_path)

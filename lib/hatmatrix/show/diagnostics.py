@@ -11,7 +11,6 @@ from hatmatrix.assess.diagnostics import (
     cooks_distance,
     leverage,
     studentized_residuals,
-    weighted_residuals,
 )
 from hatmatrix.core.types import Indices, Matrix, Vector
 from hatmatrix.models.fit import Fit, require_fit
@@ -73,7 +72,7 @@ def draw_diagnostics(fit: Fit) -> Figure:
     mean, spread, tails, influence = axes.flat
 
     mean.axhline(0, color=colours.GUIDE, lw=1)
-    points = fitted[counted], weighted_residuals(fit)[counted]
+    points = fitted[counted], (np.sqrt(fit.data.w) * fit.residuals)[counted]
     _dots(mean, *points)
     mean.plot(*trend(*points), color=colours.RESIDUAL)
     name = "√weight × residual" if fit.data.is_weighted else "residual"
@@ -113,10 +112,10 @@ def envelope(fit: Fit, rows: Indices, ranks: Indices) -> Matrix:
         u = k / (m + 1)
         z = special.ndtri(u)
         density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
-        share = density**2 * (fit.problem.intercept + z**2 / 2) / (u * (1 - u))
+        share = density**2 * (fit.data.intercept + z**2 / 2) / (u * (1 - u))
         return z + (ends - z) * np.sqrt(1 - share)
     Q = basis(fit)
-    e = np.random.default_rng(0).standard_normal((SIMULATIONS, len(Q)))
+    e = np.random.default_rng(0).standard_normal((SIMULATIONS, Q.shape[0]))
     e *= fit.data.w > 0
     e -= (e @ Q) @ Q.T
     sigma = np.linalg.norm(e, axis=1, keepdims=True) / np.sqrt(fit.df_resid)

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array, issparse
 
 from hatmatrix.core.types import Data, Indices, Matrix, Vector
 from hatmatrix.tables import columns
 from hatmatrix.tables import table as tables
+
+SPARSE, MAX_DUMMIES = 1e6, 5e8  # entries: the first worth saving, and 4 GB
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,30 +47,43 @@ class Coding:
     def restrict(self, terms: set[int]) -> "Coding":
         """Keep some terms. An unnamed table must still have every column."""
         J, kept = self.columns_of(terms), [self.terms[t] for t in sorted(terms)]
-        return replace(
-            self,
-            terms=kept,
-            names=[self.names[j] for j in J],
-            owners=np.searchsorted(sorted(terms), self.owners[J]),
-            precision=self.precision[J],
-            levels={t: self.levels[t] for t in kept if t in self.levels},
-            among=self.among or self.terms,
-        )
+        names, among = [self.names[j] for j in J], self.among or self.terms
+        owners = np.searchsorted(sorted(terms), self.owners[J])
+        levels = {t: self.levels[t] for t in kept if t in self.levels}
+        new = replace(self, terms=kept, names=names, levels=levels, among=among)
+        return replace(new, owners=owners, precision=self.precision[J])
 
     def encode(self, table: tables.Table, dtypes: set[Any]) -> Matrix:
         """Code a table of these types, whose columns are the terms in order."""
         if not self.levels and all(map(tables.is_plain, dtypes)):
             return np.asarray(getattr(table, "values", table), np.float64)
-        parts = []  # a row for each column, so that each is contiguous
+        # Each term has one entry in each row, so list its value and its place.
+        n, p, T = len(table), len(self.names), len(self.terms)
+        starts = self.owners.searchsorted(range(T + 1)).astype(np.int32)
+        values, places = np.empty((n, T)), np.tile(starts[:-1], (n, 1))
         for t, (_, column) in enumerate(pd.DataFrame(table).items()):
-            term = self.terms[t]
-            if (levels := self.levels.get(term)) is not None:
-                codes = columns.read_categories(term, column, levels)
-                first = len(levels) - np.count_nonzero(self.owners == t)
-                parts.append(codes == np.arange(first, len(levels))[:, None])
+            if (levels := self.levels.get(term := self.terms[t])) is not None:
+                first = len(levels) - (starts[t + 1] - starts[t])
+                j = columns.read_categories(term, column, levels) - first
+                values[:, t], places[:, t] = j >= 0, starts[t] + j * (j > 0)
             else:
-                parts.append(columns.read_numbers(term, column)[None])
-        return np.concatenate(parts, dtype=np.float64).T
+                values[:, t] = columns.read_numbers(term, column)
+        ends = T * np.arange(n + 1, dtype=np.int32)
+        X = csr_array((values.ravel(), places.ravel(), ends), (n, p))
+        return X if n * (p - 2 * T) > SPARSE else X.toarray()
+
+    def require_room(self, n: int) -> None:
+        """Refuse to write out so many rows of a huge category's dummies."""
+        for term, levels in self.levels.items():
+            if n * len(levels) > MAX_DUMMIES:
+                fault = f"The dummies of {term!r}, with {len(levels):,} levels,"
+                advice = "Pool levels, or cut rows."
+                raise ValueError(f"{fault} need over 4 GB. {advice}")
+
+    def dense(self, X: Any) -> Matrix:
+        """Write out the zeros of coded rows, if they are sparse."""
+        self.require_room(X.shape[0])
+        return X.toarray() if issparse(X) else X
 
     def encode_new(self, X: Data) -> Matrix:
         """Code new rows, finding the columns by name where there are names."""
@@ -84,7 +100,7 @@ class Coding:
             J = np.flatnonzero(np.isin(given, self.terms))
             table = table.take(J, axis=1)
         rows = self.encode(table, set(tables.dtypes_of(table)))
-        columns.require_complete(np.isfinite(rows), self.names)
+        columns.require_complete(rows, self.names)
         return rows
 
 

@@ -7,11 +7,12 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
+from scipy.sparse import issparse
 
-from hatmatrix.core.types import EPS, Indices, Mask, Vector
+from hatmatrix.core.types import EPS, Indices, Matrix, Vector
 
 Levels = tuple[Hashable, ...]
-MAX_LEVELS, MAX_DUMMIES = 100, 500_000_000  # the second counts entries: 4 GB
+MAX_LEVELS = 100
 DECLARE = "declare the column with .astype('category')"
 CONVERT = "Convert it, or read the file with hm.read_table."
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
@@ -43,10 +44,11 @@ def listing(items: Iterable[object], most: int = 5) -> str:
     return ", ".join(repr(str(item)) for item in items[:most]) + rest
 
 
-def require_complete(known: Mask, names: list[str]) -> None:
-    """Refuse a table with cells that are not known, naming their columns."""
-    if known.all():
+def require_complete(X: Matrix, names: list[str]) -> None:
+    """Refuse missing or infinite entries, naming their columns."""
+    if np.isfinite(X.data if issparse(X) else X).all():
         return
+    known = np.isfinite(X - np.zeros(1))  # which is dense
     bad = np.flatnonzero(~known.all(axis=0))
     fault = f"{listing(names[j] for j in bad)} have missing or infinite values"
     if len(bad) == 1:
@@ -133,18 +135,16 @@ def read_numbers(name: str, column: pd.Series) -> Vector:
 
 def read_categories(name: str, column: pd.Series, levels: Levels) -> Indices:
     """Return the position of each row's category among the levels."""
-    if len(column) * len(levels) > MAX_DUMMIES:
-        fault = f"The dummies of {name!r}, with {len(levels):,} levels,"
-        raise ValueError(f"{fault} need over 4 GB. Pool levels, or cut rows.")
     codes, found = column.array.factorize()
     labels = [*map(tidy, np.asarray(found, object)), ""]  # a gap's code is −1
-    require_complete(np.array([v != "" for v in labels])[codes, None], [name])
-    position = {level: i for i, level in enumerate(levels)} | {"": -1}
+    position = {level: i for i, level in enumerate(levels)} | {"": np.nan}
     if unseen := [label for label in labels if label not in position]:
         fault = f"{name!r} has {listing(unseen)}, but the model knows only"
         advice = "Correct it, or declare all levels with pandas.Categorical."
         raise ValueError(f"{fault} {listing(levels)}. {advice}")
-    return np.array([position[v] for v in labels], dtype=np.intp)[codes]
+    places = np.array([position[v] for v in labels])[codes]
+    require_complete(places[:, None], [name])
+    return places.astype(np.intp)
 
 
 def absent(table: pd.DataFrame, names: Iterable[str], role: str) -> list[str]:

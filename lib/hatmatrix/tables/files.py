@@ -100,10 +100,9 @@ def _find_headings(grid: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     names[0] = names[0] or "Unnamed: 0"  # R and pandas put row labels there
     table = grid.loc[rows[1:]].set_axis(names, axis=1)
     unfit = table.columns.duplicated() | table.columns.isin([""])
-    problem = (
-        f"A column has no heading, or a repeated one, in {listing(names, 20)}. "
-        "Name it, quote cells that hold the separator, or set skiprows=."
-    )
+    fault = "A column has no heading, or a repeated one, in"
+    advice = "Name it, quote cells that hold the separator, or set skiprows=."
+    problem = f"{fault} {listing(names, 20)}. {advice}"
     return table.loc[:, ~unfit], [problem] if unfit.any() else []
 
 
@@ -146,16 +145,14 @@ def settle(
             keys = sorted(ways) if presume not in ("", key) else [key]
         values = ways[keys[0]]
         if odd := [c for c in cells[values.isna()] if not is_gap(c)]:
-            doubts[str(name)] = (
-                f"{name!r} has {listing(odd, 3)} among numbers or dates of "
-                "another form. Correct that, or give read_table na_values=."
-            )
+            fault = f"{name!r} has {listing(odd, 3)} among numbers or dates"
+            advice = "Correct that, or give read_table na_values=."
+            doubts[str(name)] = f"{fault} of another form. {advice}"
         elif len(keys) > 1:
             values = values.where(values == ways[keys[1]])
-            doubts[str(name)] = (
-                f"{name!r} can be read in two ways. For {listing(cells[:2])}, "
-                f"give read_table {keys[0]} or {keys[1]}."
-            )
+            fault, shown = f"{name!r} can be read in two ways", cells[:2]
+            advice = f"give read_table {keys[0]} or {keys[1]}."
+            doubts[str(name)] = f"{fault}. For {listing(shown)}, {advice}"
         settled[name] = values.reindex(codes).set_axis(table.index)
     result = pd.DataFrame(settled, table.index)
     units = {name: settled[name].name for name in found if settled[name].name}

@@ -17,12 +17,14 @@ from formulaic import Formula, ModelSpec, errors
 from formulaic.transforms import basis_spline, stateful_transform
 from formulaic.transforms.contrasts import TreatmentContrasts
 from pandas.api.types import infer_dtype
+from scipy.sparse import csr_array, issparse
 
+from hatmatrix.core.linalg import lengths
 from hatmatrix.core.rounding import HALF_DIGITS
 from hatmatrix.core.types import EPS, Data, Matrix
 from hatmatrix.tables import columns
 from hatmatrix.tables import table as tables
-from hatmatrix.tables.coding import Coding
+from hatmatrix.tables.coding import SPARSE, Coding, learn_coding
 
 STAND_IN = r"column__\d+__"
 # These calls on a column give each row a value of its own, so need no test.
@@ -59,8 +61,8 @@ class FormulaCoding(Coding):
         used = {v: self.headings[v] for v in self.spec.required_variables}
         table = _read(_named(X), used, self.categories)
         with _explained(" + ".join(self.terms), self.headings):
-            rows = np.asarray(self.spec.get_model_matrix(table, CONTEXT), float)
-        columns.require_complete(np.isfinite(rows), self.names)
+            rows = _floats(self.spec.get_model_matrix(table, CONTEXT))
+        columns.require_complete(rows, self.names)
         return rows
 
 
@@ -68,11 +70,15 @@ def learn_formula(
     text: str, data: Data, intercept: bool, weights: object
 ) -> tuple[Coding, Matrix, pd.Series, bool]:
     """Give the coding, X, y, and whether the formula keeps the intercept."""
-    table = _named(data)
+    table = data = _named(data)
     headings = {f"column__{j}__": str(name) for j, name in enumerate(table)}
     spare = weights if isinstance(weights, str) else None  # not a part of "."
     with _explained(text, headings):
         formula = _parse(text if intercept else f"{text} - 1", headings, spare)
+        bare = [headings.get(str(t), "") for t in formula.rhs if t.degree]
+        ones, is_bare = len(bare) < len(formula.rhs), bare and all(bare)
+        if is_bare:  # so the plain coding, which is quicker, will do
+            formula = Formula(lhs=formula.lhs, rhs=[])
         factors = [str(f) for t in formula.rhs for f in t.factors]
         code = " ".join([str(formula.lhs), *factors])
         used = {v: headings[v] for v in re.findall(STAND_IN, code)}
@@ -81,10 +87,16 @@ def learn_formula(
         found = {v: _levels(c, v, factors, code) for v, (_, c) in given}
         by_row = not re.search(r"\w\(", re.sub(BY_ROW, "", code))
         output = "numpy" if by_row else "pandas"  # slow, but takes lone numbers
+        if len(table) * sum(len(v or ()) for v in found.values()) > SPARSE:
+            output = "sparse"
         whole = ModelSpec.from_spec(formula, na_action="ignore", output=output)
         y, X = whole.get_model_matrix(_read(table, used, found), CONTEXT)
     if y.model_spec.factor_contrasts or y.shape[1] != 1:
         raise TypeError(f"The response of {text!r} must be one number a row.")
+    name = _restored(y.model_spec.column_names[0], used)
+    y = pd.Series(_floats(y) @ np.ones(1), table.index, name=name)
+    if is_bare:
+        return *learn_coding(tables.select(data, bare), ones), y, ones
     spec = X.model_spec.subset([t for t in formula.rhs if t.degree])
     terms = [_restored(str(term), headings) for term in spec.terms]
     known = dict(zip(used, map(columns.precision, table.dtypes), strict=True))
@@ -99,12 +111,14 @@ def learn_formula(
     names = [_restored(name, headings) for name in spec.column_names]
     plain = terms, names, np.array(owners, np.intp), np.array(rounding), levels
     coding = FormulaCoding(*plain, spec=spec, headings=used, categories=found)
-    ones = len(terms) < len(formula.rhs)
-    matrix = np.asfortranarray(X, float)[:, ones:]
-    if not by_row and np.isfinite(matrix).all():
+    matrix = _floats(X)[:, int(ones) :]
+    if not by_row and np.isfinite(matrix.sum()):
         _require_row_by_row(coding, table, matrix)
-    name = _restored(y.model_spec.column_names[0], used)
-    return coding, matrix, pd.Series(np.ravel(y), table.index, name=name), ones
+    return coding, matrix, y, ones
+
+
+def _floats(X: Any) -> Matrix:
+    return csr_array(1.0 * X) if issparse(X) else np.asfortranarray(X, float)
 
 
 def _parse(text: str, headings: dict[str, str], spare: str | None) -> Formula:
@@ -140,7 +154,7 @@ def _levels(column: pd.Series, v: str, factors: list[str], code: str) -> Any:
 def _read(table: pd.DataFrame, used: dict, levels: dict) -> pd.DataFrame:
     """Read columns as for a plain table. Integers would overflow in powers."""
     table, ready = tables.select(table, list(used.values())), dict[str, Any]()
-    columns.require_complete(table.notna().to_numpy(bool), [*used.values()])
+    columns.require_complete(np.where(table.isna(), np.inf, 0), [*table])
     for v, (_, column) in zip(used, table.items(), strict=True):
         if known := levels[v]:
             codes = columns.read_categories(used[v], column, known)
@@ -154,9 +168,9 @@ def _read(table: pd.DataFrame, used: dict, levels: dict) -> pd.DataFrame:
 
 def _require_row_by_row(coding: Coding, table: pd.DataFrame, X: Matrix) -> None:
     """Refuse a term like x - x.mean(), which new rows would code anew."""
-    rows = np.arange(len(X))[-1:-4:-1]
-    change = abs(coding.encode_new(table.iloc[rows]) - X[rows]).max(axis=0)
-    if len(bad := np.flatnonzero(change > HALF_DIGITS * abs(X).max(axis=0))):
+    rows = np.arange(len(table))[-1:-4:-1]
+    change = lengths(coding.encode_new(table.iloc[rows]) - X[rows])
+    if len(bad := np.flatnonzero(change > HALF_DIGITS * lengths(X))):
         fault = f"{coding.names[bad[0]]!r} depends on the other rows"
         raise ValueError(f"{fault}. Use center(x), scale(x) or a new column.")
 

@@ -119,11 +119,10 @@ def require_same_rows(
         raise ValueError(f"{counts}. Select the same rows of both.")
     labels = index_of(other)
     if not (index is None or labels is None or index.equals(labels)):
-        raise ValueError(
-            f"The pandas indexes of {first} and {name} disagree, so their rows "
-            f"may not match. Align them with {name}.loc[{first}.index], or "
-            f"pass {name}.to_numpy() to pair the rows by position."
-        )
+        fault = f"The pandas indexes of {first} and {name} disagree"
+        align = f"Align them with {name}.loc[{first}.index]"
+        advice = f"{align}, or pass {name}.to_numpy() to pair rows by position."
+        raise ValueError(f"{fault}, so their rows may not match. {advice}")
 
 
 def read_column(values: Data, argument: str) -> tuple[Vector, float]:
@@ -142,7 +141,7 @@ def read_column(values: Data, argument: str) -> tuple[Vector, float]:
         floats, dtype = columns.read_numbers(name, column), column.dtype
     else:
         floats, dtype = table[:, 0].astype(np.float64), table.dtype
-    columns.require_complete(np.isfinite(floats)[:, None], [name])
+    columns.require_complete(floats[:, None], [name])
     return floats, columns.precision(dtype)
 
 
