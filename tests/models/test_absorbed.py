@@ -164,6 +164,25 @@ def test_a_column_that_the_levels_span_is_the_one_left_out():
     assert_allclose(fit.fitted, hm.ols("y ~ wage + firm", table).fitted)
 
 
+@pytest.mark.parametrize("case", ["an empty level", "an empty reference"])
+def test_empty_levels_are_predicted_with_no_dense_factor(case, monkeypatch):
+    text, table, _ = CASES[case]
+    new = table.assign(firm=table["firm"].mask(table.index % 97 == 0, "z"))
+    dense = densely(lambda: hm.ols(text, table).confidence_interval(new))
+    monkeypatch.delattr(Absorbed, "problem")
+    assert_same(found := hm.ols(text, table).confidence_interval(new), dense)
+    assert_allclose(np.isinf(found["se"]), new["firm"] == "z")
+
+
+@pytest.mark.parametrize("case", ["a copy", "a firm's own", "nested"])
+def test_rows_that_obey_an_alias_need_no_dense_factor(case, monkeypatch):
+    text, table, _ = CASES[case]
+    monkeypatch.delattr(Absorbed, "problem")
+    fit = hm.ols(text, table)
+    assert_allclose(fit.predict(table), fit.fitted)
+    assert np.isfinite(fit.confidence_interval(table)["se"]).all()
+
+
 def test_an_exact_fit_is_known_as_one():
     y = TABLE["firm"].cat.codes / 7 + TABLE["wage"] / 3
     assert hm.ols(TABLE[["wage", "firm"]], y).is_exact

@@ -71,3 +71,14 @@ def test_least_squares_never_writes_out_a_large_category(text):
         lambda: hm.robust_table(fit, clusters=table["firm"]),
     ):
         assert peak(job) < 10 * table.memory_usage().sum()
+
+
+def test_a_gap_beside_a_large_category_is_found_without_its_dummies():
+    firm = pd.Categorical(np.arange(200_000) % 5000)
+    table = pd.DataFrame({"x": np.r_[np.nan, np.ones(199_999)], "firm": firm})
+
+    def job():
+        with pytest.raises(ValueError, match="'x' is missing.* position 0"):
+            hm.ols(table, firm.codes)
+
+    assert peak(job) < 20 * table.memory_usage().sum()

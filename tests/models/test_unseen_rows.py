@@ -110,3 +110,13 @@ def test_cross_validation_with_a_rare_level_equals_a_plain_loop(reference):
         for _, test in table.groupby(labels)
     ]
     assert_allclose(cv.errors[:, 0], right, rtol=1e-10)
+
+
+@pytest.mark.filterwarnings("ignore::hatmatrix.AliasWarning")
+def test_an_empty_level_is_the_average_when_no_term_stands_for_the_intercept():
+    kind = pd.Categorical(["b", "b", "c", "c"] * 9, ["a", "b", "c", "d"])
+    table = pd.DataFrame({"noise": ["p", "q"] * 18, "kind": kind})
+    y = np.where(kind == "b", 5, 9) + np.repeat(np.linspace(-1, 1, 9), 4)
+    fit = hm.stepwise(table, y, intercept=False)
+    assert fit.names == ["kind[b]", "kind[c]", "kind[d]"]
+    assert fit.predict({"kind": ["b", "c", "d"]}) == pytest.approx([5, 9, 7])

@@ -60,9 +60,8 @@ def criteria(path: Path | Fit, sigma: float | None = None) -> pd.DataFrame:
     if full.df == 0 or full.is_exact:
         fault = "Least squares on all the columns fits y exactly"
         raise ValueError(f"{fault}, so σ is unknown. Use cross_validate.")
-    sigma2 = full.rss / full.df
-    if sigma is not None:
-        sigma2 = read_number(sigma, "sigma") ** 2
+    estimate = full.rss / full.df
+    sigma2 = estimate if sigma is None else read_number(sigma, "sigma") ** 2
     k = path.df + problem.intercept
     total = full.tss / (n - problem.intercept)
     table = {"df": path.df, "rss": rss, "adj_r2": 1 - rss / (n - k) / total}

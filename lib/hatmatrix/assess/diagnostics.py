@@ -152,5 +152,4 @@ def basis(fit: Fit) -> Matrix:
 
 def _room(fit: Fit) -> Vector:
     """Return 1 − h, with NaN where the residual is 0 whatever y is."""
-    h = leverage(fit)
-    return np.where(h < 1, 1 - h, np.nan)
+    return np.where((h := leverage(fit)) < 1, 1 - h, np.nan)

@@ -93,8 +93,7 @@ class RidgePath(Path, kw_only=True):
         # If least squares is exact, λ cancels from the ratio, even at λ = 0.
         lost = (1 if fits_all else lambdas) / (d[:, None] ** 2 + lambdas)
         residuals = np.empty((len(data.y), len(lambdas)))
-        for start, u in _row_blocks(self, data):
-            rows = slice(start, start + len(u))
+        for rows, u in _row_blocks(self, data):
             e, room, w = u @ (z[:, None] * lost), u**2 @ lost, data.w[rows]
             if not fits_all:
                 y = np.sqrt(w) * (data.y[rows] - problem.y_mean)
@@ -102,26 +101,26 @@ class RidgePath(Path, kw_only=True):
                 mean_part = problem.intercept * w / problem.total_weight
                 room += (1 - mean_part - np.vecdot(u, u))[:, None]
                 for i in np.flatnonzero(room.min(axis=1) < LEAST_ROOM).tolist():
-                    e[i] = _refit(data, start + i, lambdas, self.svd.scale)
+                    e[i] = _refit(data, rows.start + i, lambdas, self.svd.scale)
                     room[i] = 1
             np.divide(e, room, out=residuals[rows])
         return residuals
 
 
-def _row_blocks(path: RidgePath, data: Design) -> Iterator[tuple[int, Matrix]]:
-    """Give U for the centred rows themselves, by blocks and their starts."""
+def _row_blocks(path: RidgePath, data: Design) -> Iterator[tuple]:
+    """Yield slices of the rows, and U for those rows themselves, centred."""
     problem, s, U = path.training, path.svd, path.svd.U
     if is_wide(data.X) and len(U) + data.intercept == len(data.y):
         # Undo the reflection by which `quick_problem` centred the rows.
         U = np.vstack([0 * U[: data.intercept], U])
-        yield 0, reflect(U, data.intercept * np.sqrt(data.w))
+        yield slice(0, None), reflect(U, data.intercept * np.sqrt(data.w))
         return
     W = ((U / s.d).T @ s.X if s.Vt is None else s.Vt).T / s.d / s.scale[:, None]
     centre = (problem.x_mean - data.shift[:-1]) @ W
     for start in range(0, len(data.y), BLOCK):
         rows = slice(start, start + BLOCK)
         u = (data.X[rows] - data.shift[:-1]) @ W - centre
-        yield start, np.multiply(u, np.sqrt(data.w[rows, None]), out=u)
+        yield rows, np.multiply(u, np.sqrt(data.w[rows, None]), out=u)
 
 
 def _refit(data: Design, i: int, lambdas: Vector, scale: Vector) -> Vector:

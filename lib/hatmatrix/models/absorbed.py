@@ -60,6 +60,11 @@ class Absorbed(Solution):
         F[-1, 1:-1] = np.sqrt(weight[1:] * abs(1 - data.shift[:-1]))
         kept = np.union1d(seen[seen > 0], rest[fit.kept]) - 1
         self._judge(data.problem_from(F[:, 1 - ones :]), kept, fit.rss)
+        # An empty level's dummy is 0, and a stand-in's is 1 less the others.
+        spanned, lost = M[:, fit.lost] - M[:, fit.kept] @ fit.C, 1 + self.lost
+        spans = np.c_[spanned[1:], -1.0 * is_dummy][kept]
+        which = np.vstack([rest[fit.lost, None] == lost, weight[lost] > 0])
+        self.C = csr_array(spans) @ csr_array(which)
 
     @cached_property
     def problem(self) -> Problem:  # type: ignore[override]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from hatmatrix.core.linalg import invert_triangle, lengths, r_factor
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.rank import fit_columns, independent_columns
 from hatmatrix.core.rounding import HALF_DIGITS, rounding
 from hatmatrix.core.types import Indices, Mask, Matrix, Vector
+from hatmatrix.fast.factors import BLOCK_ENTRIES
 from hatmatrix.methods.least_squares import least_squares
 
 # New rows may be rounded this much more, as 32-bit numbers are, and still obey.
@@ -41,8 +41,7 @@ class Solution:
     @cached_property
     def R(self) -> Matrix:
         """The R factor of the kept columns, centred."""
-        X, k = self.problem.X, len(self.kept)
-        return r_factor(X[:, self.kept]) if len(self.lost) else X[:k]
+        return r_factor(self.problem.X[:, self.kept])
 
     @cached_property
     def root(self) -> Matrix:
@@ -69,15 +68,17 @@ class Solution:
     @cached_property
     def C(self) -> Matrix:
         """The relations X[:, lost] = X[:, kept] @ C that the rows obey."""
-        k, X = len(self.kept), self.problem.X
-        R = r_factor(X[:, np.append(self.kept, self.lost)])[:k]
-        return solve_triangular(R[:, :k], R[:, k:]) if k else R
+        Q, R = np.linalg.qr(self.problem.X[:, self.kept])
+        return np.linalg.solve(R, Q.T @ self.problem.X[:, self.lost])
 
     def broken_by(self, rows: Matrix) -> Indices:
         """Find the new rows that break a relation."""
         problem, kept, lost = self.outline, self.kept, self.lost
         if len(lost) == 0:
             return lost
+        if (half := rows.shape[0] // 2) * len(self.coef) > BLOCK_ENTRIES:
+            first, second = map(self.broken_by, [rows[:half], rows[half:]])
+            return np.append(first, half + second)
         x = problem.coding.dense(rows) - problem.x_mean
         spread = lengths(problem.X) / problem.total_weight**0.5
         # The noise of a whole column bounds that of any one training row.
@@ -116,24 +117,26 @@ class Solution:
         """
         if len(self.kept) == 0 or len(self.lost) == 0:
             return self.coef
-        beta, terms = self._least_varied(), [*level_shares(self.problem)]
+        terms, ones = [*level_shares(self.outline)], self.outline.intercept
+        gaps = sum(np.sum(shares == 0) for _, _, shares in terms)
+        beta = self._least_varied() if len(self.lost) > gaps else 1 * self.coef
         full = [J for _, J, shares in terms if len(J) == len(shares)]
         for _, J, shares in terms:
             first = len(shares) - len(J)  # 1 if there is a reference
             effects = np.append(np.zeros(first), beta[J])  # of every level
             effects[shares == 0] = shares @ effects
             # The reference's goes to the intercept, or dummies in its place.
-            if first and full and not self.problem.intercept:
-                beta[full[0]] += effects[0]
-            beta[J] = effects[first:] - first * effects[0]
+            shift = first * effects[0] if ones or full else 0
+            beta[full[0] if full and not ones else []] += shift
+            beta[J] = effects[first:] - shift
         return beta
 
     def _least_varied(self) -> Vector:
         """Keep the fit, and minimise the sum of its terms' variances."""
         size, owners = lengths(self.problem.X), self.problem.coding.owners
         # The solutions are the β with Bβ = coef[kept].
-        B = np.zeros((len(self.kept), len(size)))
-        B[:, self.kept], B[:, self.lost] = np.eye(len(B)), self.C
+        B = np.c_[np.eye(len(self.kept)), self.outline.coding.dense(self.C)]
+        B = B[:, np.append(self.kept, self.lost).argsort()]
         # Give each column length 1, and make those of each term orthonormal.
         # That sum is then ‖γ‖², so the shortest solution γ is the one.
         unit = 1 / np.where(size, size, np.inf)

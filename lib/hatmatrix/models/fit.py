@@ -165,8 +165,7 @@ class Fit(Model):
         return pd.DataFrame({"fit": fit, "se": se} | ends, index)
 
     def _parameters(self) -> tuple[list[str], Vector]:
-        first = 0 if self.data.intercept else 1
-        coef = np.append(self.intercept, self.coef)
+        first, coef = not self.data.intercept, np.r_[self.intercept, self.coef]
         return self.coding.labels[first:], coef[first:]
 
     def _report(self) -> tuple[str, pd.DataFrame]:

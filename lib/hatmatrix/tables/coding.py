@@ -36,9 +36,7 @@ class Coding:
 
     def columns_of(self, terms: set[int]) -> Indices:
         """Return the columns that stand for the terms at these positions."""
-        chosen = np.zeros(len(self.terms), dtype=bool)
-        chosen[list(terms)] = True
-        return np.flatnonzero(chosen[self.owners])
+        return np.flatnonzero(np.isin(self.owners, list(terms)))
 
     def containing(self, term: int) -> set[int]:
         """Find the interactions that a term is part of."""

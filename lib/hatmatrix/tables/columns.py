@@ -48,11 +48,10 @@ def require_complete(X: Matrix, names: list[str]) -> None:
     """Refuse missing or infinite entries, naming their columns."""
     if np.isfinite(X.data if issparse(X) else X).all():
         return
-    known = np.isfinite(X - np.zeros(1))  # which is dense
-    bad = np.flatnonzero(~known.all(axis=0))
+    rows, J = ((X != X) + (abs(X) == np.inf)).nonzero()  # NaN ≠ NaN
+    bad = np.unique(J)
     fault = f"{listing(names[j] for j in bad)} have missing or infinite values"
     if len(bad) == 1:
-        rows = np.flatnonzero(~known[:, bad[0]])
         fault = f"{names[bad[0]]!r} is missing or infinite in {len(rows)} "
         fault += f"row(s), first at position {rows[0]}"
     raise ValueError(f"{fault}. Drop those rows or fill them in.")
