@@ -69,5 +69,4 @@ def training() -> pd.DataFrame:
 
 
 def _read(name: str) -> pd.DataFrame:
-    with files("hatmatrix.data").joinpath(f"{name}.csv").open("rb") as file:
-        return pd.read_csv(file)
+    return pd.read_csv(str(files("hatmatrix.data") / f"{name}.csv"))

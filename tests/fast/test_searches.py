@@ -131,7 +131,18 @@ def test_every_neighbour_is_as_a_refit_finds_it(name):
             assert min(map(rivals.get, tried)) <= (1 + 1e-6) * min(
                 rivals.values()
             )
-        model = subsets.Neighbours(problem, model.terms ^ {int(step)})
+        terms = model.terms ^ {int(step)}
+        if step not in model.terms - model.tangled or not model.drop(int(step)):
+            model = subsets.Neighbours(problem, terms)
+
+
+def test_dropping_columns_needs_no_new_factor(monkeypatch):
+    calls, make = [], subsets.Neighbours
+    monkeypatch.setattr(
+        subsets, "Neighbours", lambda *args: calls.append(1) or make(*args)
+    )
+    assert len(hm.stepwise(*correlated(400, 60), "bic").names) < 10
+    assert len(calls) <= 2
 
 
 def test_stepwise_drops_a_spanned_term_beside_a_near_copy():

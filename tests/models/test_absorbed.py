@@ -183,6 +183,23 @@ def test_rows_that_obey_an_alias_need_no_dense_factor(case, monkeypatch):
     assert np.isfinite(fit.confidence_interval(table)["se"]).all()
 
 
+def test_anova_does_not_go_back_to_the_rows(monkeypatch):
+    fit = hm.ols("y ~ .", TABLE)
+    monkeypatch.delattr(type(fit.data), "stack")
+    assert hm.anova(fit)["df"].tolist()[:4] == [1, LEVELS - 1, 1, 2]
+
+
+def test_a_huge_offset_does_not_blur_the_firms_of_one_row():
+    table = TABLE.assign(stamp=1.7e12 + (TABLE["stamp"] - 1.7e9) / 3e4)
+    se = hm.robust_table(hm.ols("y ~ .", table))["se"]
+    assert se.isna().sum() == (TABLE["firm"].value_counts() == 1).sum()
+
+
+def test_scaled_dummies_are_not_taken_for_plain_ones():
+    twice, once = (hm.ols(f"y ~ {t} + wage", TABLE) for t in ["firm:2", "firm"])
+    assert_allclose(twice.fitted, once.fitted)
+
+
 def test_an_exact_fit_is_known_as_one():
     y = TABLE["firm"].cat.codes / 7 + TABLE["wage"] / 3
     assert hm.ols(TABLE[["wage", "firm"]], y).is_exact

@@ -146,3 +146,18 @@ def test_coordinate_descent_says_when_it_has_not_converged():
     X, y = correlated(30, 8, rho=0.99)
     with pytest.raises(RuntimeError, match="3 sweeps"):
         coordinate_descent(X, y, 0.01, max_sweeps=3)
+
+
+@pytest.mark.parametrize("digits", [6, 7, 8, 10])
+def test_going_on_to_zero_changes_no_earlier_fit_beside_a_near_copy(digits):
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        A = rng.normal(size=(50, 4))
+        X = np.c_[A, (2.54 * A[:, :2]).round(digits)]
+        y = A[:, :3].sum(axis=1) + rng.normal(0, 0.3, 50)
+        short = hm.lasso(X, y, [5, 1], standardize=False)
+        long = hm.lasso(X, y, [5, 1, 0], standardize=False)
+        assert long.coefs[:2] == pytest.approx(short.coefs, abs=1e-6)
+        spent = abs(short.coefs).sum(axis=1)
+        same = hm.lasso(X, y, budgets=spent, standardize=False)
+        assert same.rss == pytest.approx(short.rss, 1e-6)

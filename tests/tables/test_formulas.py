@@ -361,3 +361,10 @@ def test_a_gap_is_named_by_its_heading_and_row(text, name):
     table.loc[3, name] = np.nan
     with pytest.raises(ValueError, match=f"'{name}' is missing.* position 3"):
         hm.ols(text, table)
+
+
+@pytest.mark.parametrize("text", ["y ~ z + x", "y ~ I(z) + x"])
+def test_a_formula_never_reads_new_rows_by_position(text):
+    table = pd.DataFrame({"x": [1, 2, 3, 5], "z": [0, 4, 1, 1], "y": range(4)})
+    with pytest.raises(TypeError, match="columns have names"):
+        hm.ols(text, table).predict(table[["x", "z"]].to_numpy())

@@ -85,7 +85,7 @@ def vif(fit: Fit, *, by_term: bool = True) -> pd.Series:
     {'lcavol': 1.91, 'lcp': 1.84, 'age': 1.05}
     """
     require_fit(fit)
-    R, kept = fit.solution.R, fit.solution.kept
+    R = r_factor(fit.solution.problem.X[:, kept := fit.solution.kept])
     names, owners = fit.coding.terms, fit.coding.owners[kept]
     if not read_flag(by_term, "by_term"):
         names, owners = fit.names, kept

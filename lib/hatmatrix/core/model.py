@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ import pandas as pd
 from hatmatrix.core.arguments import read_level
 from hatmatrix.core.problem import Problem
 from hatmatrix.core.report import Report
-from hatmatrix.core.types import Data, Grid, Matrix, Vector
+from hatmatrix.core.types import Data, Matrix, Vector
 from hatmatrix.tables.coding import Coding
 
 
@@ -78,7 +78,7 @@ class Path(Report):
 
     method: str  #: The method that made it.
     parameter: str  #: "lambda", "size", "components", "step", or one "model".
-    grid: Grid  #: The parameter's value for each model.
+    grid: np.ndarray  #: The parameter's value for each model.
     coefs: Matrix  #: A row of coefficients for each model, in the units of X.
     intercepts: Vector  #: Each model's constant term.
     coding: Coding
@@ -87,6 +87,7 @@ class Path(Report):
     settings: dict[str, Any] = field(default_factory=dict)
     open_ended: bool = False  # whether the grid is a default one of penalties
     predictor: Callable | None = None  # of coded rows, if coefs cannot do it
+    names = cast(list[str], Model.names)  # the same property
 
     @classmethod
     def of(
@@ -95,18 +96,13 @@ class Path(Report):
         method: str,
         parameter: str,
         coefs: Matrix,
-        grid: Grid | None = None,
+        grid: np.ndarray | None = None,
         **rest: Any,
     ) -> Self:
         """Give a solver's rows their intercepts. The default grid is 0, 1..."""
         grid = np.arange(len(coefs)) if grid is None else grid
         rows = grid, coefs, problem.intercept_for(coefs)
         return cls(method, parameter, *rows, problem.coding, problem, **rest)
-
-    @property
-    def names(self) -> list[str]:
-        """The name of each column of ``coefs``."""
-        return list(self.coding.names)
 
     @property
     def title(self) -> str:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
 from hatmatrix.core.arguments import read_flag
 from hatmatrix.core.linalg import compress, lengths, r_factor, triangulate
@@ -48,8 +46,7 @@ class Problem:
 
     def rss(self, coefs: Vector | Matrix) -> Any:
         """Return the RSS of one vector of slopes, or of each row."""
-        e = self.y - coefs @ self.X.T
-        return np.vecdot(e, e)
+        return np.sum((self.y - coefs @ self.X.T) ** 2, axis=-1)
 
     def scale(self, standardize: bool = True) -> Vector:
         """Return what to divide each column by before it is penalised.
@@ -133,11 +130,9 @@ class Design:
 
     def triangle(self) -> Matrix:
         """Return the R factor of that matrix, by Householder reflections."""
-        if issparse(self.X):  # so never hold all the dummies
-            blocks = self.blocks(8 * len(self.shift))
-            return r_factor(reduce(lambda R, A: r_factor(np.r_[R, A]), blocks))
-        A = self.stack()
-        return compress(A[:, :-1], A[:, -1], intercept=False)
+        blocks = self.blocks(4000 + 16 * len(self.shift))  # not all the dummies
+        parts = [compress(A[:, :-1], A[:, -1], intercept=False) for A in blocks]
+        return r_factor(np.vstack(parts))
 
     def problem(self) -> Problem:
         """Reduce all the rows by QR, which suits any data."""

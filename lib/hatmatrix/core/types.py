@@ -12,7 +12,6 @@ Vector = TypeAliasType("Vector", NDArray[np.float64])
 Matrix = TypeAliasType("Matrix", NDArray[np.float64])
 Indices = TypeAliasType("Indices", NDArray[np.intp])
 Mask: TypeAlias = NDArray[np.bool_]
-Grid: TypeAlias = NDArray[Any]  # penalties, or counts
 Labels: TypeAlias = Index | None  # of the rows, if they have any
 Knot: TypeAlias = tuple[float, Vector]  # a penalty, and the solution there
 

@@ -165,8 +165,6 @@ class FactoredSet(ActiveSet):
         """Let column j leave or join, unless the active columns span it."""
         if self.signs[j]:
             self._remove(j)
-            # Beside a near copy, only the smaller set gives an accurate knot.
-            self.tied[-1] = self._solution(self.tied[-1][0])
         else:
             if self.is_knot:  # only rounding brings a join round again
                 join = self.signs.tobytes(), j
@@ -218,8 +216,6 @@ class FactoredSet(ActiveSet):
         reach = abs(beta[A[falls]] / move[falls])
         if len(falls) and reach.min() * length**2 <= SLACK * lam:
             self._remove(int(A[falls[reach.argmin()]]))
-            self.lam *= 1 - TIE
-            self.tied.append(self._solution(self.lam))
 
     def _remove(self, j: int) -> None:
         """Remove column j, and make R triangular again by rotations."""
@@ -228,6 +224,11 @@ class FactoredSet(ActiveSet):
         self.Q, self.R = Q[:, :k], R[:k]
         self.A, self.signs[j] = np.delete(self.A, i), 0
         self._lift_bars()
+        if abs(self.tied[-1][1][j]) * HALF_DIGITS > self.tiny_coefficient[j]:
+            self.lam *= 1 - TIE  # a near copy took over: keep both of the knots
+        else:
+            self.tied.pop()  # only the smaller set gives it accurately
+        self.tied.append(self._solution(self.lam))
 
     def _lift_bars(self) -> None:
         self.tiny: Vector = self.tiny_correlation.copy()  # a gap of rounding

@@ -21,6 +21,7 @@ MAX_ROOTS = 20_000  # a few seconds' work
 BATCH = 30_000  # entries of V that stay in the processor's cache
 MAX_WORK = 5e11  # entries of V in about an hour's work
 FORECAST_EVERY = 5000  # batches, which take under a second
+MAX_SHRINKAGE = 10  # of a dual by updates, whose rounding errors do not shrink
 
 
 class InnerProducts(greedy.Remainders):
@@ -123,7 +124,7 @@ class Neighbours:
         self.Z, self.noise = self.X.copy("F"), noise.copy()
         self.Z[:k, kept], self.Z[:k, rest], self.e[:k] = inverse.T, 0, 0
         self.noise[rest] += noise[kept] @ abs(inverse @ R[:k, k:])
-        self.length = lengths(self.Z)
+        self.first = self.length = lengths(self.Z)
         self.is_vague = (noise[kept] @ abs(inverse) > FIRM).any()  # so refit
         # A term is tangled if a redundant column could stand in for part of it.
         self.lost = lost = J[~self.kept[J]]
@@ -154,6 +155,17 @@ class Neighbours:
         L = self.lost[(self.owners[self.lost] != t) & (t in self.tangled)]
         new, cost = fit_columns(Q.T @ self.X[:, L], self.y @ Q, self.noise[L])
         return float(self.e @ self.e) + cost, rank + len(new) - Q.shape[1]
+
+    def drop(self, t: int) -> bool:
+        """Drop an untangled term by an update, and tell if that is accurate."""
+        Q = np.linalg.qr(self.Z[:, J := self.owners == t])[0]
+        self.terms, self.kept[J], self.Z[:, J] = self.terms - {t}, False, 0
+        for q in Q.T:  # the duals lose each direction, and the rest regain it
+            self.e += q * (q @ self.y)
+            parts = np.where(self.kept, q @ self.Z, -q @ self.X)
+            subtract_outer(self.Z, q, parts)
+        self.length = lengths(self.Z)
+        return not (MAX_SHRINKAGE * self.length < self.first)[self.kept].any()
 
 
 class Nodes(NamedTuple):

@@ -35,8 +35,7 @@ def svd(X: Matrix, m: int | None = None) -> tuple[Matrix, Vector, Matrix]:
     flip = len(X) < X.shape[1]
     d, U, V, work, _, failed = lapack.dgejsv(X.T if flip else X, joba=2, jobr=0)
     if failed:
-        advice = "Put the columns in similar units."
-        raise np.linalg.LinAlgError(f"The SVD did not converge. {advice}")
+        raise np.linalg.LinAlgError("The SVD failed. Give X similar units.")
     U, V = (V, U) if flip else (U, V)
     return U[:, :m], d[:m] * (work[0] / work[1]), V.T[:m]
 
@@ -47,9 +46,8 @@ def left_singular(X: Matrix, m: int) -> tuple[Matrix, Vector] | None:
         return None
     squares, U = np.linalg.eigh(X @ X.T)
     d = np.sqrt(squares[::-1][:m].clip(0))
-    if not (d[-1] and d[0] / d[-1] < MAX_SQUARED):
-        return None
-    return U[:, ::-1][:, :m].copy(), d
+    is_safe = d[-1] and d[0] / d[-1] < MAX_SQUARED
+    return (U[:, ::-1][:, :m].copy(), d) if is_safe else None
 
 
 class Spectrum:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack, issparse
 
-from hatmatrix.core.linalg import invert_triangle, r_factor
+from hatmatrix.core.linalg import r_factor
 from hatmatrix.core.problem import Design, Problem
 from hatmatrix.core.types import Matrix
 from hatmatrix.models.aliases import Solution
@@ -42,18 +42,20 @@ class Absorbed(Solution):
         A, rest = others.stack(), places[~is_dummy]
         means = D.T @ A[:, ones:] / weight[seen, None]
         R, pooled = r_factor(A[:, ones:] - D @ means), r_factor(A)
-        within = replace(others.problem_from(pooled), X=R[:, :-1], y=R[:, -1])
-        fit, scale = Solution(within), weight[seen] ** -0.5
+        self.term, self.pooled = term, Solution(others.problem_from(pooled))
+        fit = Solution(replace(self.pooled.problem, X=R[:, :-1], y=R[:, -1]))
+        self.within, self.scale = fit, weight[seen] ** -0.5
 
         if ones and seen[0]:  # the reference is empty, so the last stands in
             seen[-1] = 0
         T = eye_array(1 + p, format="csc")[:, seen]  # from effects to the table
         T -= csr_array(T @ (seen > 0)[:, None]) @ T[[0]]  # less the reference's
-        M = T @ means
+        M, inverse = T @ means, fit.root[1 + fit.kept, ones:]
+        self.parts = T, rest[fit.kept] - 1, means[:, fit.kept], inverse
         M[0], M[rest, np.arange(len(rest))] = M[0] + others.shift, -1
         self.coef = M[1:] @ np.append(-fit.coef, 1)
-        slopes = -M[:, fit.kept] @ invert_triangle(fit.R)
-        self.root = hstack([T * scale, csr_array(slopes)], "csr")
+        slopes = csr_array(-M[:, fit.kept] @ inverse)
+        self.root = hstack([T * self.scale, slopes], "csr")
 
         F = np.zeros((len(pooled) + 1, 1 + p + 1))  # a factor in length alone
         F[:-1, np.r_[:ones, rest, -1]] = pooled
@@ -73,10 +75,15 @@ class Absorbed(Solution):
 
     def coordinates(self, rows: Matrix) -> Matrix:
         """Do as for any solution, but keep the zeros out."""
-        ones = np.ones((rows.shape[0], 1))
-        return hstack([ones, csr_array(rows)]) @ self.root
+        T, J, means, inverse = self.parts
+        D = hstack([np.ones((rows.shape[0], 1)), csr_array(rows)]) @ T
+        Z = (rows[:, J] - self.data.shift[J] - D @ means) @ inverse
+        return hstack([D * self.scale, csr_array(Z)], "csr")
 
     def rss_and_rank(self, terms: set[int]) -> tuple[float, int]:
-        """Fit only the terms at these positions, from the rows."""
-        fit = solve(self.data.restrict(terms))
-        return fit.rss, len(fit.kept)
+        """Fit only the terms at these positions."""
+        others = {t - (t > self.term) for t in terms - {self.term}}
+        if self.term not in terms:
+            return self.pooled.rss_and_rank(others)
+        rss, rank = self.within.rss_and_rank(others)
+        return rss, rank + len(self.kept) - len(self.within.kept)

@@ -39,18 +39,13 @@ class Solution:
         self.is_exact = rss**0.5 <= self.noise  # so the residuals are rounding
 
     @cached_property
-    def R(self) -> Matrix:
-        """The R factor of the kept columns, centred."""
-        return r_factor(self.problem.X[:, self.kept])
-
-    @cached_property
     def root(self) -> Matrix:
         """W with Cov(β̂) = σ²WWᵀ. Row 0 is the intercept's, even if absent."""
-        inverse, problem = invert_triangle(self.R), self.problem
+        inverse = invert_triangle(r_factor(self.problem.X[:, self.kept]))
         W = np.zeros((1 + len(self.coef), 1 + len(inverse)))
-        W[0, 0], W[1 + self.kept, 1:] = problem.total_weight**-0.5, inverse
-        W[0, 1:] = -problem.x_mean[self.kept] @ inverse
-        return W if problem.intercept else W[:, 1:]
+        W[0, 0], W[1 + self.kept, 1:] = self.problem.total_weight**-0.5, inverse
+        W[0, 1:] = -self.problem.x_mean[self.kept] @ inverse
+        return W if self.problem.intercept else W[:, 1:]
 
     def coordinates(self, rows: Matrix) -> Matrix:
         """Return [1 rows]·W. A row's leverage is its squared length there."""

@@ -109,12 +109,8 @@ def lasso_knots(problem: Problem, *, standardize: bool = True) -> Path:
     """
     R, c, scale = problem.full_rank(standardize)
     path = watched(knots(R, c), "knots")
-    found = [(lam, b.nonzero()[0], b[b != 0]) for lam, b in path]
-    coefs = np.zeros((len(found), len(scale)))
-    for coef, (_, A, beta) in zip(coefs, found, strict=True):
-        coef[A] = beta / scale[A]
-    grid = np.array([lam for lam, _, _ in found], dtype=float)
-    return Path.of(problem, "lasso", "lambda", coefs, grid)
+    grid, coefs = map(np.array, zip(*path, strict=True))
+    return Path.of(problem, "lasso", "lambda", coefs / scale, 1.0 * grid)
 
 
 def threshold(z: Values, lam: float, q: float) -> Any:

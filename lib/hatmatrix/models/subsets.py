@@ -124,9 +124,9 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
 
     every = range(len(problem.coding.terms))
     wholes = {t: problem.coding.containing(t) for t in every}
-    terms, seen = set(every), list[set[int]]()
+    model, seen = subsets.Neighbours(problem, set(every)), list[set[int]]()
     for _ in watched(count(), "steps"):
-        model, least, best = subsets.Neighbours(problem, terms), 0.0, None
+        terms, least, best = model.terms, 0.0, None
         # An interaction keeps its parts in the model, and needs them to enter.
         free = {t for t in every if not wholes[t] & terms}
         free -= {whole for t in every if t not in terms for whole in wholes[t]}
@@ -143,7 +143,8 @@ def choose_terms(problem: Problem, criterion: str) -> set[int]:
         if best is None or terms in seen:  # only rounding could lead back
             break
         seen.append(terms)
-        terms = terms ^ {best}
+        if best not in terms - model.tangled or not model.drop(best):
+            model = subsets.Neighbours(problem, terms ^ {best})
     return terms
 
 

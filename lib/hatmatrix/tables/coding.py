@@ -8,8 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 
 from hatmatrix.core.types import Data, Indices, Matrix, Vector
-from hatmatrix.tables import columns
-from hatmatrix.tables import table as tables
+from hatmatrix.tables import columns, table as tables
 
 SPARSE, MAX_DUMMIES = 1e6, 5e8  # entries: the first worth saving, and 4 GB
 
@@ -24,6 +23,7 @@ class Coding:
     precision: Vector  # the relative rounding error of each
     levels: dict[str, columns.Levels]  # the first may have no dummy
     by_name: bool = True
+    by_position: bool = True  # whether new rows may come without names
     among: list[str] | None = None  # all the columns, if only some are terms
 
     @property
@@ -88,6 +88,7 @@ class Coding:
         given, X = self.among or self.terms, tables.to_pandas(X)
         if isinstance(X, pd.Series) and X.index.isin(given).any():
             X = X.to_frame().T.infer_objects()  # one row
+        X = X if self.by_position else tables.named(X)
         table = tables.as_table(X, flat_is_row=len(given) > 1)
         if self.by_name and tables.is_named(X):
             table = tables.select(pd.DataFrame(table), self.terms)

@@ -22,8 +22,7 @@ from scipy.sparse import csr_array, issparse
 from hatmatrix.core.linalg import lengths
 from hatmatrix.core.rounding import HALF_DIGITS
 from hatmatrix.core.types import EPS, Data, Matrix
-from hatmatrix.tables import columns
-from hatmatrix.tables import table as tables
+from hatmatrix.tables import columns, table as tables
 from hatmatrix.tables.coding import SPARSE, Coding, learn_coding
 
 STAND_IN = r"column__\d+__"
@@ -59,7 +58,7 @@ class FormulaCoding(Coding):
         if isinstance(X, pd.Series) and X.name not in self.headings.values():
             X = X.to_dict()  # one row
         used = {v: self.headings[v] for v in self.spec.required_variables}
-        table = _read(_named(X), used, self.categories)
+        table = _read(tables.named(X), used, self.categories)
         with _explained(" + ".join(self.terms), self.headings):
             rows = _floats(self.spec.get_model_matrix(table, CONTEXT))
         columns.require_complete(rows, self.names)
@@ -70,7 +69,7 @@ def learn_formula(
     text: str, data: Data, intercept: bool, weights: object
 ) -> tuple[Coding, Matrix, pd.Series, bool]:
     """Give the coding, X, y, and whether the formula keeps the intercept."""
-    table = data = _named(data)
+    table = data = tables.named(data)
     headings = {f"column__{j}__": str(name) for j, name in enumerate(table)}
     spare = weights if isinstance(weights, str) else None  # not a part of "."
     with _explained(text, headings):
@@ -96,7 +95,8 @@ def learn_formula(
     name = _restored(y.model_spec.column_names[0], used)
     y = pd.Series(_floats(y) @ np.ones(1), table.index, name=name)
     if is_bare:
-        return *learn_coding(tables.select(data, bare), ones), y, ones
+        plain, X = learn_coding(tables.select(data, bare), ones)
+        return replace(plain, by_position=False), X, y, ones
     spec = X.model_spec.subset([t for t in formula.rhs if t.degree])
     terms = [_restored(str(term), headings) for term in spec.terms]
     known = dict(zip(used, map(columns.precision, table.dtypes), strict=True))
@@ -105,12 +105,12 @@ def learn_formula(
         sizes = [known[v] for v in re.findall(STAND_IN, str(term))]
         owners += [t] * len(span)
         rounding += [max(sizes, default=EPS)] * len(span)
-        state = term.degree == 1 and spec.factor_contrasts.get(term.factors[0])
+        state = spec.factor_contrasts.get(str(term))  # if it is one factor
         if state and state.contrasts == TreatmentContrasts():
             levels[terms[t]] = state.levels
     names = [_restored(name, headings) for name in spec.column_names]
-    plain = terms, names, np.array(owners, np.intp), np.array(rounding), levels
-    coding = FormulaCoding(*plain, spec=spec, headings=used, categories=found)
+    parts = terms, names, np.array(owners, np.intp), np.array(rounding), levels
+    coding = FormulaCoding(*parts, spec=spec, headings=used, categories=found)
     matrix = _floats(X)[:, int(ones) :]
     if not by_row and np.isfinite(matrix.sum()):
         _require_row_by_row(coding, table, matrix)
@@ -173,12 +173,6 @@ def _require_row_by_row(coding: Coding, table: pd.DataFrame, X: Matrix) -> None:
     if len(bad := np.flatnonzero(change > HALF_DIGITS * lengths(X))):
         fault = f"{coding.names[bad[0]]!r} depends on the other rows"
         raise ValueError(f"{fault}. Use center(x), scale(x) or a new column.")
-
-
-def _named(data: Data) -> pd.DataFrame:
-    if not tables.is_named(data := tables.to_pandas(data)):
-        raise TypeError("A formula needs a table whose columns have names.")
-    return pd.DataFrame(tables.as_table(data))
 
 
 def _restored(text: str, headings: dict[str, str]) -> str:

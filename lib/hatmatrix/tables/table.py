@@ -68,6 +68,13 @@ def is_named(X: Data) -> bool:
     return has_name or isinstance(X, pd.DataFrame | dict)
 
 
+def named(data: Data) -> pd.DataFrame:
+    """Give a formula's table, whose columns cannot be found by position."""
+    if not is_named(data := to_pandas(data)):
+        raise TypeError("A formula needs a table whose columns have names.")
+    return pd.DataFrame(as_table(data))
+
+
 def dtypes_of(table: Table) -> list[Any]:
     """Return the type of each column."""
     if isinstance(table, pd.DataFrame):
@@ -104,10 +111,9 @@ def select(table: pd.DataFrame, wanted: list[str]) -> pd.DataFrame:
 
 def index_of(X: object) -> Labels:
     """Return the labels of the rows, if they have any."""
-    pandas = pd.DataFrame, pd.Series
-    if isinstance(X, dict) and any(isinstance(v, pandas) for v in X.values()):
+    if isinstance(X, dict) and any(index_of(v) is not None for v in X.values()):
         X = as_table(X)  # it takes its index from those values
-    return X.index if isinstance(X, pandas) else None
+    return X.index if isinstance(X, pd.DataFrame | pd.Series) else None
 
 
 def require_same_rows(
