@@ -135,7 +135,7 @@ def firms(n: int, p: int) -> Case:
     X, codes = rng.normal(size=(n, p - 1)), rng.permutation(n) % levels
     table = pd.DataFrame(X).add_prefix("x").assign(firm=pd.Categorical(codes))
     y = X.sum(axis=1) + rng.normal(size=levels)[codes] + rng.normal(size=n)
-    return Case(table, y)
+    return Case(table, y, "y ~ " + " + ".join(table.columns))
 
 
 REAL = [prostate, diabetes, gasoline, households, training]
