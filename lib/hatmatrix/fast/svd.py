@@ -126,5 +126,5 @@ def _refit(data: Design, i: int, lambdas: Vector, scale: Vector) -> Vector:
     problem = data.take(np.arange(len(data.y)) != i).problem()
     X, y, _ = problem.full_rank(standardize=False)
     coefs = Spectrum(X / scale, y, scale).coefficients(lambdas)
-    e = data.y[i] - problem.y_mean - coefs @ (data.X[i] - problem.x_mean)
+    e = data.y[i] - problem.y_mean - coefs @ (data.X[[i]] - problem.x_mean)[0]
     return np.sqrt(data.w[i]) * e
