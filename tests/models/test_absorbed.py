@@ -9,6 +9,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 from scipy.sparse import issparse
 
 import hatmatrix as hm
+from hatmatrix import show
 from hatmatrix.models.absorbed import Absorbed
 from hatmatrix.tables import coding, formula
 from methods_list import METHODS
@@ -206,8 +207,8 @@ def test_an_exact_fit_is_known_as_one():
 
 
 def test_the_diagnostic_plots_are_drawn():
-    ours = hm.show.diagnostics(hm.ols("y ~ .", TABLE))
-    theirs = densely(lambda: hm.show.diagnostics(hm.ols("y ~ .", TABLE)))
+    ours = show.diagnostics(hm.ols("y ~ .", TABLE))
+    theirs = densely(lambda: show.diagnostics(hm.ols("y ~ .", TABLE)))
     for a, b in zip(ours.axes, theirs.axes, strict=True):
         assert_allclose(a.dataLim.bounds, b.dataLim.bounds, 1e-6, 1e-9)
 
@@ -218,6 +219,19 @@ def test_a_gap_is_named(text, gap):
     table = TABLE.assign(**{gap: TABLE[gap].mask(TABLE.index == 17)})
     with pytest.raises(ValueError, match=f"'{gap}' is missing.* position 17"):
         hm.ols(text, table)
+
+
+@pytest.mark.parametrize(
+    "term", ["I(1)", "np.log(2):wage", "I(wage.mean())", "I([1, 2])"]
+)
+def test_a_term_that_is_no_column_is_refused(term):
+    with pytest.raises(ValueError, match="must be a column"):
+        hm.ols(f"y ~ firm + {term}", TABLE)
+
+
+def test_a_term_that_depends_on_other_rows_is_refused():
+    with pytest.raises(ValueError, match="depends on the other rows"):
+        hm.ols("y ~ firm + I(wage - wage.mean())", TABLE)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -168,8 +168,7 @@ def _read(table: pd.DataFrame, used: dict, levels: dict) -> pd.DataFrame:
 
 def _require_row_by_row(coding: Coding, table: pd.DataFrame, X: Matrix) -> None:
     """Refuse a term like x - x.mean(), which new rows would code anew."""
-    rows = np.arange(len(table))[-1:-4:-1]
-    change = lengths(coding.encode_new(table.iloc[rows]) - X[rows])
+    change = lengths(coding.encode_new(table.iloc[:-4:-1]) - X[:-4:-1])
     if len(bad := np.flatnonzero(change > HALF_DIGITS * lengths(X))):
         fault = f"{coding.names[bad[0]]!r} depends on the other rows"
         raise ValueError(f"{fault}. Use center(x), scale(x) or a new column.")
@@ -187,9 +186,10 @@ def _explained(text: str, headings: dict[str, str]) -> Iterator[None]:
             # It would code a level that it has not seen as the reference.
             warnings.simplefilter("error", errors.DataMismatchWarning)
             yield
+    except (AttributeError, IndexError) as why:  # a lone number, when sparse
+        raise ValueError(f"Each term of {text!r} must be a column.") from why
     except (errors.FormulaicError, errors.FormulaicWarning, SyntaxError) as why:
-        reason = re.sub(r"\x1b\[[\d;]*m", "", str(why)).replace("`", "'")
-        reason = _restored(reason, headings).rstrip(".")
-        fault = f"Cannot use {text!r}: {reason}"
+        reason = re.sub(r"\x1b\[.*?m|\.$", "", str(why)).replace("`", "'")
+        fault = f"Cannot use {text!r}: {_restored(reason, headings)}"
         found = columns.listing(headings.values(), 10)
         raise ValueError(f"{fault}. The table has {found}. {ADVICE}") from None
