@@ -126,6 +126,23 @@ def test_a_measurement_or_a_declared_category_is_no_identifier():
     assert prepare(table, "y").aside == {}
 
 
+@pytest.mark.parametrize(
+    ("labels", "rows", "is_kept"),
+    [
+        (100, 2, True),
+        (101, 9, False),
+        (230, 10, True),
+        (1000, 10, True),
+        (1001, 20, False),
+    ],
+)
+def test_labels_that_recur_often_are_no_identifier(labels, rows, is_kept):
+    towns = [f"town {j}" for j in range(labels)] * rows
+    y = np.arange(len(towns)) / 7
+    data = prepare({"town": towns, "x": np.sin(y), "y": y}, "y")
+    assert data.aside == ({} if is_kept else {"town": "too many labels"})
+
+
 @pytest.mark.parametrize("index", [range(40, 0, -2), [0, 1] * 10, DAYS])
 def test_rows_keep_their_labels(index):
     table = TABLE.assign(y=TABLE["y"].mask(TABLE.index < 2)).set_axis(index)

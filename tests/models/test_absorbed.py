@@ -201,6 +201,12 @@ def test_scaled_dummies_are_not_taken_for_plain_ones():
     assert_allclose(twice.fitted, once.fitted)
 
 
+def test_labels_that_recur_often_need_no_declaring():
+    names = TABLE["firm"].cat.codes.map("firm {}".format)
+    fit = hm.ols("y ~ wage + firm", TABLE.assign(firm=names))
+    assert_allclose(fit.fitted, hm.ols("y ~ wage + firm", TABLE).fitted)
+
+
 def test_an_exact_fit_is_known_as_one():
     y = TABLE["firm"].cat.codes / 7 + TABLE["wage"] / 3
     assert hm.ols(TABLE[["wage", "firm"]], y).is_exact

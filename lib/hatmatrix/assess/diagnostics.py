@@ -85,12 +85,12 @@ def vif(fit: Fit, *, by_term: bool = True) -> pd.Series:
     {'lcavol': 1.91, 'lcp': 1.84, 'age': 1.05}
     """
     require_fit(fit)
-    R = r_factor(fit.solution.problem.X[:, kept := fit.solution.kept])
+    X, kept = fit.solution.problem.X, fit.solution.kept
     names, owners = fit.coding.terms, fit.coding.owners[kept]
     if not read_flag(by_term, "by_term"):
         names, owners = fit.names, kept
-    factors, unit = np.full(len(names), np.inf), R / lengths(R)
-    duals = invert_triangle(unit).T
+    unit = r_factor(X[:, kept] / lengths(X)[kept])
+    factors, duals = np.full(len(names), np.inf), invert_triangle(unit).T
     for t in set(owners.tolist()):
         # Multiply the volumes that the term's columns and their duals span.
         sides = [r_factor(A[:, owners == t]).diagonal() for A in (unit, duals)]

@@ -165,8 +165,8 @@ class Fit(Model):
         return pd.DataFrame({"fit": fit, "se": se} | ends, index)
 
     def _parameters(self) -> tuple[list[str], Vector]:
-        first, coef = not self.data.intercept, np.r_[self.intercept, self.coef]
-        return self.coding.labels[first:], coef[first:]
+        i = 0 if self.data.intercept else 1
+        return self.coding.labels[i:], np.append(self.intercept, self.coef)[i:]
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         kind = "Weighted least" if self.data.is_weighted else "Least"

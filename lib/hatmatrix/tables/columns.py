@@ -12,7 +12,7 @@ from scipy.sparse import issparse
 from hatmatrix.core.types import EPS, Indices, Matrix, Vector
 
 Levels = tuple[Hashable, ...]
-MAX_LEVELS = 100
+MAX_LEVELS = 100, 1000  # of plain text: the second needs ten rows for each
 DECLARE = "declare the column with .astype('category')"
 CONVERT = "Convert it, or read the file with hm.read_table."
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
@@ -103,7 +103,7 @@ def levels_of(
 
 def too_many(levels: int, n: int) -> bool:
     """Tell whether so many labels in n rows look like names of the rows."""
-    return levels > min(MAX_LEVELS, max(4, 0.8 * n))
+    return levels > min(np.clip(n // 10, *MAX_LEVELS), max(4, 0.8 * n))
 
 
 def _doubt(levels: list[str], n: int) -> str | None:
