@@ -2,6 +2,7 @@ import os
 from collections import defaultdict
 
 import matplotlib
+import matplotlib.pyplot as plt
 import pytest
 from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell, IPyNbFile
@@ -19,6 +20,13 @@ os.environ["TQDM_DISABLE"] = (
 @pytest.fixture(autouse=True)
 def _doctest_names(doctest_namespace):
     doctest_namespace["hm"] = hatmatrix
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    """Keep one test's figures from the next, whichever folder it is in."""
+    yield
+    plt.close("all")
 
 
 def pytest_collectstart(collector):

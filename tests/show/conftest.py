@@ -13,7 +13,6 @@ def _tidy(monkeypatch):
     monkeypatch.delenv(TEXT_VARIABLE, raising=False)
     with plt.style.context("hatmatrix.show.book"):
         yield
-    plt.close("all")
 
 
 @pytest.fixture
