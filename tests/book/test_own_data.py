@@ -289,6 +289,27 @@ def test_more_columns_than_rows(analyse, capsys):
     assert np.isinf(done.predictions["upper"]).all()  # from seven test rows
 
 
+def test_no_method_stops_short_of_a_model_that_needs_every_column(analyse):
+    rng = np.random.default_rng(17)
+    # Each direction matters equally, and their spreads differ thirtyfold.
+    Z, turn = rng.normal(size=(400, 110)), rng.normal(size=(110, 110))
+    table = pd.DataFrame(Z * np.geomspace(30, 1, 110) @ np.linalg.qr(turn)[0])
+    table["y"] = rng.normal(Z.sum(axis=1), 0.1)
+    rmse = analyse(table, RESPONSE="y").comparison["RMSE"]
+    ratios = rmse[["forward", "PCR", "PLS"]] / rmse["least squares"]
+    assert ratios.to_numpy() == pytest.approx(1, rel=0.05)
+
+
+@pytest.mark.parametrize("formula", [None, "area + shop"])
+def test_a_category_of_the_table_is_one_in_its_training_rows(analyse, formula):
+    shop = np.arange(1100) % 110
+    table = flats(1100).assign(shop=[f"shop {k}" for k in shop])
+    table["price"] = 1.3 * table["area"] + 500 * (shop % 7) + table["distance"]
+    done = analyse(table, FORMULA=formula)
+    assert done.X["shop"].nunique() == 110
+    assert done.comparison["gain"].max() > 99
+
+
 def test_noise_shows_no_clear_gain(analyse):
     price = np.random.default_rng(0).normal(size=60)
     scores = analyse(flats().assign(price=price)).comparison
