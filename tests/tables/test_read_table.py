@@ -306,3 +306,11 @@ def test_one_column_saved_with_its_row_labels_keeps_its_heading(
 ):
     pd.DataFrame({"tree": values}).to_csv(file := tmp_path / "trees.csv")
     assert hm.read_table(file)["tree"].tolist() == values
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_wide_table_takes_a_new_column_without_a_warning(tmp_path):
+    wide = pd.DataFrame(np.arange(450).reshape(3, 150)).add_prefix("gene")
+    wide.to_csv(tmp_path / "wide.csv", index=False)
+    table = hm.read_table(tmp_path / "wide.csv").assign(batch=1)
+    assert table.equals(wide.assign(batch=1))

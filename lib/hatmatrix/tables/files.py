@@ -60,7 +60,7 @@ def read_table(
     table = table.dropna(how="all").reset_index(drop=True)
     numbers = table.select_dtypes(float)
     whole = (numbers.eq(numbers.round()) & numbers.abs().lt(2**53)).all()
-    return table.astype(dict.fromkeys(whole.index[whole], int))
+    return table.astype(dict.fromkeys(whole.index[whole], int)).copy()
 
 
 def _read_cells(path: Path, options: Any) -> tuple[pd.DataFrame, str | None]:
