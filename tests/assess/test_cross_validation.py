@@ -21,6 +21,13 @@ def plain_loop(method, X, y, labels, grid, **options):
         fit = method(X[~test], y[~test], **options)
         guesses = fit.predict(X[test]).reshape(test.sum(), -1)
         columns = np.minimum(np.arange(len(grid)), guesses.shape[1] - 1)
+        if method is hm.pcr and X.shape[1] < sum(~test):
+            # Past the middle, leave out as many components as the whole does.
+            m = guesses.shape[1]
+            columns = [
+                j if j <= m // 2 else max(m // 2, m - (len(grid) - j))
+                for j in range(len(grid))
+            ]
         errors[test] = (y[test, None] - guesses[:, columns]) ** 2
     return errors
 
@@ -244,3 +251,18 @@ def test_a_growing_grid_ends_on_a_tall_smooth_basis(noise):
     X = np.exp(-(((x[:, None] - np.linspace(0, 1, 100)) / 0.1) ** 2))
     y = np.sin(7 * x) + noise * rng.normal(size=150)
     assert hm.cross_validate(hm.lasso, X, y).mean.min() < 3 * noise**2 + 1e-8
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_pcr_keeps_its_last_components_beside_rare_levels(seed, wrapped):
+    rng = np.random.default_rng(seed)
+    town = pd.factorize(rng.choice(100, 400))[0]
+    area, age = rng.normal(size=(2, 400))
+    X = pd.DataFrame({"area": area, "age": age, "town": pd.Categorical(town)})
+    mean = 4 * area - age + rng.normal(size=100)[town]
+    y = rng.normal(mean)
+    method = (lambda X, y: hm.pcr(X, y)) if wrapped else hm.pcr
+    cv = hm.cross_validate(method, X, y, 5)
+    misses = np.mean((cv.path.predict(X) - mean[:, None]) ** 2, axis=0)
+    assert misses[cv.best_index] < 1.5 * misses.min()

@@ -112,7 +112,7 @@ def cross_validate(
     The grid comes from all the rows, and λ is the same in every fold. A default
     grid is carried on until the error turns up or stops changing. Centring,
     scaling and selection are repeated inside each fold, but a formula's knots
-    are placed once. A fold whose path ends early repeats its last model.
+    are placed once. A fold whose path ends early repeats one of its models.
 
     ``method`` is one such as `lasso` or `ols`, and gets the ``options``. Any
     ``weights`` apply to held-out errors too. A function of your own returns a
@@ -160,22 +160,24 @@ def cross_validate(
 
 def _score(fits: Fits, path: Path, options: dict) -> CrossValidation:
     """Find the error of each of a path's models in each fold."""
-    labels, sizes = fits.splits.labels, fits.splits.sizes
+    splits, steps, is_pcr = fits.splits, len(path), path.method == "PCR"
     shortcut = getattr(path, "left_out_residuals", None)
     if shortcut and isinstance(fits, ByFactors) and fits.may_skip:
         rss = shortcut(fits.data) ** 2
     else:
-        rss = np.empty((len(sizes), len(path)))
-        scores = watched(fits.folds(options), "folds", len(sizes))
+        rss = np.empty((len(splits.sizes), steps))
+        scores = watched(fits.folds(options), "folds", len(rss))
         for k, (grid, found) in enumerate(scores):
-            same = np.array_equal(grid, path.grid)
-            if path.parameter == "lambda" and not same:
+            if path.parameter == "lambda" and [*grid] != [*path.grid]:
                 fault = "method chose different penalties in different folds"
-                advice = "It needs an argument called lambdas."
-                raise ValueError(f"{fault}. {advice}")
-            rss[k] = found.take(np.arange(len(path)), mode="clip")
-    rss /= np.where(sizes, sizes, 1)[:, None]
-    return CrossValidation(path, rss, labels, sizes)
+                raise ValueError(f"{fault}. Add an argument called lambdas.")
+            # Missing levels cost PCR its middle components, so match both ends.
+            if is_pcr and len(path.names) < len(splits.training(k)):
+                half, lost = len(found) // 2, steps - len(found)
+                found = np.insert(found, [half] * lost, found[half])
+            rss[k] = found.take(np.arange(steps), mode="clip")
+    rss /= np.where(splits.sizes, splits.sizes, 1)[:, None]
+    return CrossValidation(path, rss, splits.labels, splits.sizes)
 
 
 def _is_falling(cv: CrossValidation, least: float) -> bool:

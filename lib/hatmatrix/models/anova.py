@@ -1,7 +1,5 @@
 """F tests: of two nested models, and of each term of one."""
 
-from itertools import compress
-
 import numpy as np
 import pandas as pd
 
@@ -111,6 +109,6 @@ def _require_nested(small: Fit, large: Fit) -> None:
     new = is_new(r_factor(np.hstack(X)), np.concatenate(noise), large.rank)
     names = ["intercept"] if small.data.intercept else []
     names += [small.coding.names[j] for j in small.solution.kept]
-    if outside := list(compress(names, new)):
+    if outside := np.array(names)[new].tolist():
         fault = f"The models are not nested: small has {listing(outside)}"
         raise ValueError(f"{fault}, which large does not span. Add it there.")
