@@ -310,6 +310,22 @@ def test_a_category_of_the_table_is_one_in_its_training_rows(analyse, formula):
     assert done.comparison["gain"].max() > 99
 
 
+@pytest.mark.parametrize("shops", [20, 110])
+def test_a_category_nested_in_the_groups_is_set_aside(analyse, capsys, shops):
+    shop = np.arange(10 * shops) % shops
+    table = flats(10 * shops).assign(shop=shop, name=[f"at {k}" for k in shop])
+    done = analyse(table, GROUP="shop")
+    assert "Set aside 'name': most test rows" in capsys.readouterr().out
+    assert len(done.predicted) == done.is_test.sum()
+
+
+def test_test_rows_that_cannot_be_scored_are_counted(analyse, capsys):
+    agent = [f"agent {k}" for k in [*range(40), *[0] * 20]]
+    done = analyse(flats().assign(agent=agent), CATEGORIES=["agent"])
+    seen = pd.Series(agent)[done.is_test].eq("agent 0").sum()
+    assert f"Only {seen} of 15 test rows" in capsys.readouterr().out
+
+
 def test_noise_shows_no_clear_gain(analyse):
     price = np.random.default_rng(0).normal(size=60)
     scores = analyse(flats().assign(price=price)).comparison
