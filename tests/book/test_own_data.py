@@ -310,11 +310,15 @@ def test_a_category_of_the_table_is_one_in_its_training_rows(analyse, formula):
     assert done.comparison["gain"].max() > 99
 
 
-@pytest.mark.parametrize("shops", [20, 110])
-def test_a_category_nested_in_the_groups_is_set_aside(analyse, capsys, shops):
+@pytest.mark.parametrize(
+    ("shops", "formula"), [(20, None), (110, None), (20, "price ~ .")]
+)
+def test_a_category_nested_in_the_groups_is_set_aside(
+    analyse, capsys, shops, formula
+):
     shop = np.arange(10 * shops) % shops
     table = flats(10 * shops).assign(shop=shop, name=[f"at {k}" for k in shop])
-    done = analyse(table, GROUP="shop")
+    done = analyse(table, GROUP="shop", FORMULA=formula)
     assert "Set aside 'name': most test rows" in capsys.readouterr().out
     assert len(done.predicted) == done.is_test.sum()
 
